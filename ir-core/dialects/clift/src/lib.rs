@@ -1,0 +1,1 @@
+//! The Clift dialect of rev.ng.

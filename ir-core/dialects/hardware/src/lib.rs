@@ -1,0 +1,1 @@
+//! The calyx, loopschedule, hw and comb dialects.

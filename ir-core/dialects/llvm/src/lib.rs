@@ -1,0 +1,1 @@
+//! The llvm and dlti dialects.

@@ -1,0 +1,1 @@
+//! The tensor, vector, linalg and bufferization dialects.

@@ -1,0 +1,1 @@
+//! Turns TableGen records into dialect declarations.

@@ -1,0 +1,1 @@
+//! The opt, translate and run commands over any registry.

@@ -1,0 +1,1 @@
+//! The IR with its parser, printer, verifier, rewriter and pass runner.

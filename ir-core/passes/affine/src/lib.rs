@@ -1,0 +1,1 @@
+//! Affine analysis and the passes built on it.

@@ -1,0 +1,1 @@
+//! Simplification, flattening and lowering of ClangIR.

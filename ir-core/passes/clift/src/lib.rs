@@ -1,0 +1,1 @@
+//! The rev.ng model, and the Clift passes that read it.

@@ -1,0 +1,1 @@
+//! Passes for any dialect, and the lowering of structured control flow.

@@ -1,0 +1,1 @@
+//! Loop scheduling, lowering to Calyx, and Calyx export.

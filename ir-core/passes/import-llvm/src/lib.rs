@@ -1,0 +1,1 @@
+//! Reads textual LLVM IR into the llvm dialect.

@@ -1,0 +1,1 @@
+//! Type conversion, and lowering to the llvm dialect.

@@ -1,0 +1,1 @@
+//! Every built-in dialect and pass in one registry.

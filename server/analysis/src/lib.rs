@@ -1,0 +1,1 @@
+//! Documents kept parsed, and the editor's questions about them.

@@ -1,0 +1,1 @@
+//! Settings, test files, and the user's own programs as child processes.
