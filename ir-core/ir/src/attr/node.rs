@@ -1,0 +1,155 @@
+//! The shared node behind a type or attribute.
+//!
+//! A node's fingerprint is made from its own data and its children's fingerprints, so equal values
+//! need not be one allocation, and no global table has to be locked or swept.
+
+use super::{Attr, Instance};
+use crate::types::Type;
+use siphasher::sip128::{Hasher128, SipHasher13};
+use std::cell::RefCell;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+const CACHE_SLOTS: usize = 4096;
+/// Larger nodes bypass the cache, which would keep them alive.
+const MAX_CACHED_SIZE: u32 = 256;
+
+pub(crate) struct Node<K> {
+    pub(crate) summary: Summary,
+    pub(crate) kind: K,
+}
+
+pub(crate) struct Summary {
+    pub(crate) fingerprint: [u64; 2],
+    /// Differs from `fingerprint` only in covering the bodies of nominal instances.
+    pub(crate) contents: [u64; 2],
+    pub(crate) weight: u64,
+    pub(super) size: u32,
+    pub(crate) depth: u16,
+    pub(crate) has_opaque: bool,
+}
+
+impl Summary {
+    pub(crate) fn wide_fingerprint(&self) -> u128 {
+        u128::from(self.fingerprint[1]) << 64 | u128::from(self.fingerprint[0])
+    }
+}
+
+/// Collects the [`Summary`] of a node.
+pub(crate) struct Digest {
+    identity: SipHasher13,
+    /// Fed only by what `identity` leaves out.
+    bodies: Option<SipHasher13>,
+    children: u64,
+    is_instance: bool,
+    summary: Summary,
+}
+
+impl Digest {
+    pub(crate) fn new<K>(family: u8, kind: &K) -> Digest {
+        let mut identity = SipHasher13::new();
+        (family, std::mem::discriminant(kind)).hash(&mut identity);
+        let summary = Summary {
+            fingerprint: [0; 2],
+            contents: [0; 2],
+            weight: 1,
+            size: 1,
+            depth: 1,
+            has_opaque: false,
+        };
+        Digest { identity, bodies: None, children: 0, is_instance: false, summary }
+    }
+
+    pub(crate) fn data(&mut self, data: &impl Hash) {
+        data.hash(&mut self.identity);
+    }
+
+    /// Adds data that holds `len` items.
+    pub(crate) fn bulk(&mut self, data: &impl Hash, len: usize) {
+        self.data(data);
+        self.summary.size = self.summary.size.saturating_add(len.try_into().unwrap_or(u32::MAX));
+    }
+
+    pub(crate) fn mark_opaque(&mut self) {
+        self.summary.has_opaque = true;
+    }
+
+    fn child(&mut self, child: &Summary, identifies: bool) {
+        if identifies {
+            self.identity.write_u64(child.fingerprint[0]);
+            self.identity.write_u64(child.fingerprint[1]);
+        }
+        if !identifies || child.contents != child.fingerprint {
+            (self.children, child.contents).hash(self.bodies.get_or_insert_default());
+        }
+        self.children += 1;
+        let summary = &mut self.summary;
+        summary.weight = summary.weight.saturating_add(child.weight);
+        summary.size = summary.size.saturating_add(child.size);
+        summary.depth = summary.depth.max(child.depth.saturating_add(1));
+        summary.has_opaque |= child.has_opaque;
+    }
+
+    pub(crate) fn ty(&mut self, ty: &Type) {
+        self.child(ty.summary(), true);
+    }
+
+    pub(crate) fn types(&mut self, types: &[Type]) {
+        self.data(&types.len());
+        types.iter().for_each(|ty| self.ty(ty));
+    }
+
+    pub(crate) fn attr(&mut self, attr: &Attr) {
+        self.child(attr.summary(), true);
+    }
+
+    pub(crate) fn attrs(&mut self, attrs: &[Attr]) {
+        self.data(&attrs.len());
+        attrs.iter().for_each(|attr| self.attr(attr));
+    }
+
+    pub(crate) fn optional(&mut self, attr: Option<&Attr>) {
+        self.data(&attr.is_some());
+        attr.into_iter().for_each(|attr| self.attr(attr));
+    }
+
+    pub(crate) fn instance(&mut self, instance: &Instance) {
+        let identifying = instance.identifying_params().len();
+        self.data(&(instance.name(), identifying));
+        for (position, param) in instance.params.iter().enumerate() {
+            self.child(param.summary(), position < identifying);
+        }
+        self.is_instance = true;
+    }
+
+    pub(crate) fn finish(self) -> Summary {
+        let words = |hasher: &SipHasher13| <[u64; 2]>::from(hasher.finish128().as_u64());
+        let fingerprint = words(&self.identity);
+        let contents = self.bodies.map_or(fingerprint, |mut bodies| {
+            fingerprint.hash(&mut bodies);
+            words(&bodies)
+        });
+        let weight = if self.is_instance { 1 } else { self.summary.weight };
+        Summary { fingerprint, contents, weight, ..self.summary }
+    }
+}
+
+/// A direct-mapped cache that lets equal small nodes share one allocation.
+pub(crate) struct Cache<K>(RefCell<Vec<Option<Arc<Node<K>>>>>);
+
+impl<K> Cache<K> {
+    pub(crate) fn new() -> Cache<K> {
+        Cache(RefCell::new(vec![None; CACHE_SLOTS]))
+    }
+
+    pub(crate) fn share(&self, kind: K, summary: Summary) -> Arc<Node<K>> {
+        if summary.size > MAX_CACHED_SIZE {
+            return Arc::new(Node { summary, kind });
+        }
+        let mut slots = self.0.borrow_mut();
+        match &mut slots[summary.contents[0] as usize % CACHE_SLOTS] {
+            Some(node) if node.summary.contents == summary.contents => node.clone(),
+            slot => slot.insert(Arc::new(Node { summary, kind })).clone(),
+        }
+    }
+}
