@@ -1,0 +1,363 @@
+//! The IR of one unit: plain data in arenas, reached by keys.
+//!
+//! A key is meaningful in one [`Body`] and its clones, and stops resolving once its entity is erased.
+//! Passes change a body through a [`crate::Rewriter`], which also tells the rewrite driver.
+
+mod copy;
+mod layout;
+mod query;
+mod state;
+mod uses;
+mod view;
+
+pub use copy::Mapping;
+pub use layout::InsertPoint;
+pub use state::{Foreign, OpState, Piece};
+pub use uses::Use;
+pub use view::OpRef;
+
+use crate::attr::Resources;
+use crate::spec::OpSpec;
+use crate::{Attr, Attrs, Name, Span, Type};
+use slotmap::{SlotMap, new_key_type};
+use smallvec::SmallVec;
+use uses::{UseId, UseList, Uses};
+
+new_key_type! {
+    pub struct OpId;
+    pub struct BlockId;
+    pub struct RegionId;
+    pub struct ValueId;
+}
+
+/// Where an op or a block argument came from. Ops that a pass makes inherit it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    /// The op's name in the source text.
+    pub span: Span,
+    /// Its `loc(...)`.
+    pub location: Option<Attr>,
+}
+
+impl Origin {
+    pub fn at(span: Span) -> Origin {
+        Origin { span, location: None }
+    }
+}
+
+/// What defines a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Def {
+    Result(OpId, u32),
+    Argument(BlockId, u32),
+    /// Nothing yet: a use came first. Only broken text leaves such values behind.
+    Pending,
+}
+
+#[derive(Clone, Debug)]
+struct Op {
+    spec: &'static OpSpec,
+    operands: SmallVec<[ValueId; 2]>,
+    operand_uses: SmallVec<[UseId; 4]>,
+    results: SmallVec<[ValueId; 2]>,
+    attrs: Attrs,
+    rare: Option<Box<Rare>>,
+    origin: Origin,
+    block: Option<BlockId>,
+    previous: Option<OpId>,
+    next: Option<OpId>,
+    /// Grows along the block, so that the order of two ops is one comparison.
+    order: u64,
+}
+
+/// The parts that most ops lack.
+#[derive(Clone, Debug, Default)]
+struct Rare {
+    regions: SmallVec<[RegionId; 2]>,
+    successors: SmallVec<[BlockId; 2]>,
+    successor_uses: SmallVec<[UseId; 4]>,
+    foreign: Option<Box<Foreign>>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Block {
+    arguments: SmallVec<[ValueId; 2]>,
+    first: Option<OpId>,
+    last: Option<OpId>,
+    region: Option<RegionId>,
+    previous: Option<BlockId>,
+    next: Option<BlockId>,
+    uses: UseList,
+    name: Option<Name>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Region {
+    first: Option<BlockId>,
+    last: Option<BlockId>,
+    op: Option<OpId>,
+}
+
+#[derive(Clone, Debug)]
+struct Value {
+    ty: Type,
+    def: Def,
+    uses: UseList,
+    name: Option<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Body {
+    ops: SlotMap<OpId, Op>,
+    blocks: SlotMap<BlockId, Block>,
+    regions: SlotMap<RegionId, Region>,
+    values: SlotMap<ValueId, Value>,
+    argument_origins: rustc_hash::FxHashMap<ValueId, Origin>,
+    uses: Uses,
+    root: OpId,
+    /// The `{-# ... #-}` trailer.
+    pub resources: Resources,
+    /// Choices between spellings that a dialect's parser records for its printer.
+    pub spellings: Attrs,
+}
+
+impl Body {
+    /// An empty `builtin.module`.
+    pub fn module() -> Body {
+        let mut body = Body {
+            ops: SlotMap::with_key(),
+            blocks: SlotMap::with_key(),
+            regions: SlotMap::with_key(),
+            values: SlotMap::with_key(),
+            argument_origins: Default::default(),
+            uses: Uses::default(),
+            root: OpId::default(),
+            resources: Resources::default(),
+            spellings: Attrs::new(),
+        };
+        let mut state = OpState::new(crate::builtin::module_spec(), Origin::default());
+        let region = body.new_region();
+        body.append_block(region);
+        state.regions.push(region);
+        body.root = body.create_op(state);
+        body
+    }
+
+    /// The module that holds everything else.
+    pub fn root(&self) -> OpId {
+        self.root
+    }
+
+    /// Makes `module`, which lies in the root, the root itself.
+    pub(crate) fn promote_to_root(&mut self, module: OpId) {
+        self.detach_op(module);
+        let old = std::mem::replace(&mut self.root, module);
+        self.erase_op(old);
+    }
+
+    /// The ops directly inside the root.
+    pub fn top_level(&self) -> impl Iterator<Item = OpId> + '_ {
+        self.op(self.root).entry_block(0).into_iter().flat_map(|block| self.ops(block))
+    }
+
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
+    pub fn is_live(&self, op: OpId) -> bool {
+        self.ops.contains_key(op)
+    }
+
+    pub fn is_live_block(&self, block: BlockId) -> bool {
+        self.blocks.contains_key(block)
+    }
+
+    pub fn is_live_value(&self, value: ValueId) -> bool {
+        self.values.contains_key(value)
+    }
+
+    #[inline]
+    pub fn op(&self, id: OpId) -> OpRef<'_> {
+        OpRef::new(self, id)
+    }
+
+    pub fn attrs_mut(&mut self, op: OpId) -> &mut Attrs {
+        &mut self.ops[op].attrs
+    }
+
+    pub fn origin_mut(&mut self, op: OpId) -> &mut Origin {
+        &mut self.ops[op].origin
+    }
+
+    #[inline]
+    pub fn ty(&self, value: ValueId) -> &Type {
+        &self.values[value].ty
+    }
+
+    pub fn types(&self, values: &[ValueId]) -> Vec<Type> {
+        values.iter().map(|&value| self.ty(value).clone()).collect()
+    }
+
+    pub fn set_type(&mut self, value: ValueId, ty: Type) {
+        self.values[value].ty = ty;
+    }
+
+    #[inline]
+    pub fn def(&self, value: ValueId) -> Def {
+        self.values[value].def
+    }
+
+    /// The name that the source gave the value, without its `%`.
+    pub fn value_name(&self, value: ValueId) -> Option<&Name> {
+        self.values[value].name.as_ref()
+    }
+
+    pub fn set_value_name(&mut self, value: ValueId, name: Option<Name>) {
+        self.values[value].name = name;
+    }
+
+    /// The name that the source gave the block, without its `^`.
+    pub fn block_name(&self, block: BlockId) -> Option<&Name> {
+        self.blocks[block].name.as_ref()
+    }
+
+    pub fn set_block_name(&mut self, block: BlockId, name: Option<Name>) {
+        self.blocks[block].name = name;
+    }
+
+    /// The origin of an argument, or else of the op that defines or holds the value.
+    pub fn value_origin(&self, value: ValueId) -> Origin {
+        let op = match self.def(value) {
+            Def::Result(op, _) => Some(op),
+            Def::Argument(block, _) => self.block_parent(block),
+            Def::Pending => None,
+        };
+        let origin = self.argument_origins.get(&value).or(op.map(|op| &self.ops[op].origin));
+        origin.cloned().unwrap_or_default()
+    }
+
+    pub fn set_argument_origin(&mut self, argument: ValueId, origin: Origin) {
+        self.argument_origins.insert(argument, origin);
+    }
+
+    fn new_value(&mut self, ty: Type, def: Def) -> ValueId {
+        self.values.insert(Value { ty, def, uses: UseList::default(), name: None })
+    }
+
+    /// A value for uses that precede their definition. Replace its uses, then discard it.
+    pub fn pending_value(&mut self, ty: Type) -> ValueId {
+        self.new_value(ty, Def::Pending)
+    }
+
+    pub fn discard_pending(&mut self, value: ValueId) {
+        self.values.remove(value);
+    }
+
+    #[inline]
+    pub fn arguments(&self, block: BlockId) -> &[ValueId] {
+        &self.blocks[block].arguments
+    }
+
+    pub fn add_argument(&mut self, block: BlockId, ty: Type) -> ValueId {
+        self.insert_argument(block, self.blocks[block].arguments.len(), ty)
+    }
+
+    pub fn insert_argument(&mut self, block: BlockId, index: usize, ty: Type) -> ValueId {
+        let value = self.new_value(ty, Def::Pending);
+        self.blocks[block].arguments.insert(index, value);
+        self.renumber_arguments(block, index);
+        value
+    }
+
+    /// Erases the arguments, which must be unused, whose index `doomed` selects.
+    pub fn erase_arguments(&mut self, block: BlockId, mut doomed: impl FnMut(usize) -> bool) {
+        for (index, value) in std::mem::take(&mut self.blocks[block].arguments).into_iter().enumerate() {
+            if doomed(index) {
+                self.erase_value(value);
+            } else {
+                self.blocks[block].arguments.push(value);
+            }
+        }
+        self.renumber_arguments(block, 0);
+    }
+
+    fn renumber_arguments(&mut self, block: BlockId, from: usize) {
+        for (index, &value) in self.blocks[block].arguments.iter().enumerate().skip(from) {
+            self.values[value].def = Def::Argument(block, index as u32);
+        }
+    }
+
+    fn erase_value(&mut self, value: ValueId) {
+        if let Some(Value { def: Def::Argument(..), .. }) = self.values.remove(value) {
+            self.argument_origins.remove(&value);
+        }
+    }
+
+    /// Makes an op that is in no block yet. Attributes that have a default and are not given get it.
+    pub fn create_op(&mut self, mut state: OpState) -> OpId {
+        state.spec.add_defaults(&mut state.attrs);
+        let OpState { spec, operands, result_types, attrs, regions, successors, origin, foreign } =
+            state;
+        let is_plain = regions.is_empty() && successors.is_empty() && foreign.is_none();
+        let op = self.ops.insert(Op {
+            spec,
+            operands: SmallVec::new(),
+            operand_uses: SmallVec::new(),
+            results: SmallVec::new(),
+            attrs,
+            rare: (!is_plain).then(|| Box::new(Rare { foreign, ..Rare::default() })),
+            origin,
+            block: None,
+            previous: None,
+            next: None,
+            order: 0,
+        });
+        let results = result_types.into_iter().enumerate();
+        self.ops[op].results =
+            results.map(|(index, ty)| self.new_value(ty, Def::Result(op, index as u32))).collect();
+        self.set_operands(op, &operands);
+        if !is_plain {
+            self.set_successors(op, &successors);
+            for &region in &regions {
+                self.regions[region].op = Some(op);
+            }
+            self.rare_mut(op).regions = regions;
+        }
+        op
+    }
+
+    fn rare_mut(&mut self, op: OpId) -> &mut Rare {
+        self.ops[op].rare.get_or_insert_default()
+    }
+
+    /// Erases the op with everything in it. Its results must be unused outside it.
+    pub fn erase_op(&mut self, op: OpId) {
+        self.detach_op(op);
+        self.drop_references(op);
+        let Some(erased) = self.ops.remove(op) else { return };
+        for &region in erased.rare.iter().flat_map(|rare| &rare.regions) {
+            self.erase_region(region);
+        }
+        for result in erased.results {
+            self.erase_value(result);
+        }
+    }
+
+    /// Erases the block with its ops. Nothing outside it may use it or its values.
+    pub fn erase_block(&mut self, block: BlockId) {
+        while let Some(op) = self.last_op(block) {
+            self.erase_op(op);
+        }
+        self.detach_block(block);
+        self.erase_arguments(block, |_| true);
+        self.blocks.remove(block);
+    }
+
+    /// Erases a region that no op holds.
+    pub fn erase_region(&mut self, region: RegionId) {
+        while let Some(block) = self.last_block(region) {
+            self.erase_block(block);
+        }
+        self.regions.remove(region);
+    }
+}

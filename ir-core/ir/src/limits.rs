@@ -1,0 +1,14 @@
+//! The stated limits on input. Past one, the answer is a diagnostic that names it.
+
+/// Levels of regions, types, attributes or affine expressions written inside one another.
+pub const NESTING: u32 = 1024;
+/// Levels of a type or attribute once its aliases are expanded.
+pub const EXPANDED_DEPTH: u32 = 8192;
+/// Parts of a type or attribute once its aliases are expanded.
+pub const EXPANDED_WEIGHT: u64 = 1 << 24;
+/// Results of one op.
+pub const RESULTS: usize = 1 << 20;
+/// Bytes in one file, so that every offset fits a `u32`.
+pub const FILE_BYTES: usize = 2 << 30;
+/// The stack of any thread that parses, verifies, rewrites or prints; it holds the depths above.
+pub const STACK_BYTES: usize = 128 << 20;

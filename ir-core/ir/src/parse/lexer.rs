@@ -1,0 +1,326 @@
+//! MLIR's tokens. Keywords and names of integer types are bare identifiers.
+
+use crate::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tok {
+    End,
+    /// A character that starts no token, a bare sigil, or a string that is not closed.
+    Error,
+    Bare,
+    /// `@name` or `@"name"`
+    At,
+    /// `#name` or `#0`
+    Hash,
+    /// `%name`
+    Percent,
+    /// `^name`
+    Caret,
+    /// `!name`
+    Bang,
+    Int,
+    Float,
+    String,
+    Arrow,
+    Colon,
+    Comma,
+    Ellipsis,
+    Equal,
+    Greater,
+    Less,
+    LBrace,
+    RBrace,
+    LParen,
+    RParen,
+    LSquare,
+    RSquare,
+    Minus,
+    Plus,
+    Question,
+    Slash,
+    Star,
+    Bar,
+    /// `{-#`
+    TrailerOpen,
+    /// `#-}`
+    TrailerClose,
+}
+
+const PUNCTUATION: [(Tok, &str); 21] = [
+    (Tok::Arrow, "->"),
+    (Tok::Colon, ":"),
+    (Tok::Comma, ","),
+    (Tok::Ellipsis, "..."),
+    (Tok::Equal, "="),
+    (Tok::Greater, ">"),
+    (Tok::Less, "<"),
+    (Tok::LBrace, "{"),
+    (Tok::RBrace, "}"),
+    (Tok::LParen, "("),
+    (Tok::RParen, ")"),
+    (Tok::LSquare, "["),
+    (Tok::RSquare, "]"),
+    (Tok::Minus, "-"),
+    (Tok::Plus, "+"),
+    (Tok::Question, "?"),
+    (Tok::Slash, "/"),
+    (Tok::Star, "*"),
+    (Tok::Bar, "|"),
+    (Tok::TrailerOpen, "{-#"),
+    (Tok::TrailerClose, "#-}"),
+];
+
+impl Tok {
+    /// The text of a punctuation token; empty for any other.
+    pub fn spelling(self) -> &'static str {
+        PUNCTUATION.iter().find(|(kind, _)| *kind == self).map_or("", |(_, text)| text)
+    }
+
+    pub(crate) fn punctuation(text: &str) -> Option<Tok> {
+        PUNCTUATION.iter().find(|(_, spelling)| *spelling == text).map(|(kind, _)| *kind)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub kind: Tok,
+    pub span: Span,
+}
+
+/// Skips white space, comments and byte order marks. As an iterator it stops before [`Tok::End`].
+#[derive(Clone)]
+pub struct Lexer<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+const BARE: u8 = 1;
+const SUFFIX: u8 = 2;
+
+static CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        if (byte as u8).is_ascii_alphanumeric() || matches!(byte as u8, b'_' | b'$' | b'.') {
+            classes[byte] = BARE | SUFFIX;
+        }
+        byte += 1;
+    }
+    classes[b'-' as usize] = SUFFIX;
+    classes
+};
+
+/// Whether `text` can be written without quotes.
+pub fn is_bare_identifier(text: &[u8]) -> bool {
+    matches!(text.first(), Some(b'a'..=b'z' | b'A'..=b'Z' | b'_'))
+        && text.iter().all(|&byte| CLASSES[byte as usize] & BARE != 0)
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str) -> Lexer<'a> {
+        Lexer { text, at: 0 }
+    }
+
+    pub fn starting_at(text: &'a str, at: usize) -> Lexer<'a> {
+        Lexer { text, at: text.floor_char_boundary(at) }
+    }
+
+    #[inline]
+    fn byte(&self, ahead: usize) -> u8 {
+        self.text.as_bytes().get(self.at + ahead).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) {
+        let bytes = self.text.as_bytes();
+        while self.at < bytes.len() && wanted(bytes[self.at]) {
+            self.at += 1;
+        }
+    }
+
+    #[inline]
+    fn skip_class(&mut self, class: u8) {
+        self.skip_while(|byte| CLASSES[byte as usize] & class != 0);
+    }
+
+    #[inline]
+    fn skip_trivia(&mut self) {
+        loop {
+            self.skip_while(|byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r' | 0));
+            match self.byte(0) {
+                b'/' if self.byte(1) == b'/' => {
+                    let rest = &self.text.as_bytes()[self.at..];
+                    self.at += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+                }
+                0xEF if self.text[self.at..].starts_with('\u{feff}') => self.at += 3,
+                _ => return,
+            }
+        }
+    }
+
+    pub fn next_token(&mut self) -> Token {
+        self.skip_trivia();
+        let start = self.at;
+        let kind = if start < self.text.len() { self.scan() } else { Tok::End };
+        Token { kind, span: Span::new(start, self.at) }
+    }
+
+    #[inline]
+    fn scan(&mut self) -> Tok {
+        let first = self.byte(0);
+        self.at += 1;
+        match first {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
+                self.skip_class(BARE);
+                Tok::Bare
+            }
+            b'0'..=b'9' => self.number(first),
+            b'%' => self.suffix(Tok::Percent),
+            b'^' => self.suffix(Tok::Caret),
+            b'!' => self.suffix(Tok::Bang),
+            b'#' if self.eat("-}") => Tok::TrailerClose,
+            b'#' => self.suffix(Tok::Hash),
+            b'@' if self.eat("\"") => self.string(Tok::At),
+            b'@' if self.byte(0).is_ascii_alphabetic() || self.byte(0) == b'_' => {
+                self.skip_class(BARE);
+                Tok::At
+            }
+            b'"' => self.string(Tok::String),
+            b'-' if self.eat(">") => Tok::Arrow,
+            b'.' if self.eat("..") => Tok::Ellipsis,
+            b'{' if self.eat("-#") => Tok::TrailerOpen,
+            b':' => Tok::Colon,
+            b',' => Tok::Comma,
+            b'=' => Tok::Equal,
+            b'>' => Tok::Greater,
+            b'<' => Tok::Less,
+            b'{' => Tok::LBrace,
+            b'}' => Tok::RBrace,
+            b'(' => Tok::LParen,
+            b')' => Tok::RParen,
+            b'[' => Tok::LSquare,
+            b']' => Tok::RSquare,
+            b'-' => Tok::Minus,
+            b'+' => Tok::Plus,
+            b'?' => Tok::Question,
+            b'/' => Tok::Slash,
+            b'*' => Tok::Star,
+            b'|' => Tok::Bar,
+            _ => {
+                self.at = self.text.ceil_char_boundary(self.at);
+                Tok::Error
+            }
+        }
+    }
+
+    #[inline]
+    fn eat(&mut self, expected: &str) -> bool {
+        let found = self.text.as_bytes()[self.at..].starts_with(expected.as_bytes());
+        self.at += if found { expected.len() } else { 0 };
+        found
+    }
+
+    fn suffix(&mut self, kind: Tok) -> Tok {
+        let start = self.at;
+        if self.byte(0).is_ascii_digit() {
+            self.skip_while(|byte| byte.is_ascii_digit());
+        } else {
+            self.skip_class(SUFFIX);
+        }
+        if self.at == start { Tok::Error } else { kind }
+    }
+
+    fn number(&mut self, first: u8) -> Tok {
+        if first == b'0' && self.byte(0) == b'x' && self.byte(1).is_ascii_hexdigit() {
+            self.at += 1;
+            self.skip_while(|byte| byte.is_ascii_hexdigit());
+            return Tok::Int;
+        }
+        self.skip_while(|byte| byte.is_ascii_digit());
+        if !self.eat(".") {
+            return Tok::Int;
+        }
+        self.skip_while(|byte| byte.is_ascii_digit());
+        let sign = usize::from(matches!(self.byte(1), b'+' | b'-'));
+        if matches!(self.byte(0), b'e' | b'E') && self.byte(1 + sign).is_ascii_digit() {
+            self.at += 1 + sign;
+            self.skip_while(|byte| byte.is_ascii_digit());
+        }
+        Tok::Float
+    }
+
+    /// A faulty string still ends at its quote or its line, so that lexing resumes sensibly.
+    fn string(&mut self, mut kind: Tok) -> Tok {
+        loop {
+            let rest = &self.text.as_bytes()[self.at..];
+            self.at += memchr::memchr3(b'"', b'\\', b'\n', rest).unwrap_or(rest.len());
+            if self.eat("\"") {
+                return kind;
+            }
+            if !self.eat("\\") {
+                return Tok::Error;
+            }
+            match (self.byte(0), self.byte(1)) {
+                (b'"' | b'\\' | b'n' | b't', _) => self.at += 1,
+                (high, low) if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {}
+                _ => kind = Tok::Error,
+            }
+        }
+    }
+}
+
+impl Iterator for Lexer<'_> {
+    type Item = Token;
+
+    fn next(&mut self) -> Option<Token> {
+        Some(self.next_token()).filter(|token| token.kind != Tok::End)
+    }
+}
+
+/// What is wrong with the text of a [`Tok::Error`].
+pub(crate) fn fault(text: &str) -> &'static str {
+    let unquoted = text.strip_prefix('@').unwrap_or(text).strip_prefix('"');
+    match (unquoted, text) {
+        (Some(rest), _) if rest.ends_with('"') && !rest.ends_with("\\\"") => {
+            "unknown escape in string literal"
+        }
+        (Some(_), _) => "expected '\"' in string literal",
+        (_, "@") => "@ identifier expected to start with letter or '_'",
+        (_, "%") => "invalid SSA name",
+        (_, "^") => "invalid block name",
+        (_, "#") => "invalid attribute name",
+        (_, "!") => "invalid type identifier",
+        (_, ".") => "expected three consecutive dots for an ellipsis",
+        _ => "unexpected character",
+    }
+}
+
+/// The bytes that a [`Tok::String`] stands for.
+pub fn unescape(literal: &str) -> Vec<u8> {
+    let inner = literal.strip_prefix('"').unwrap_or(literal);
+    let mut rest = inner.strip_suffix('"').unwrap_or(inner).as_bytes();
+    let mut bytes = Vec::with_capacity(rest.len());
+    while let Some(at) = memchr::memchr(b'\\', rest) {
+        bytes.extend_from_slice(&rest[..at]);
+        let digit = |index: usize| rest.get(at + index).and_then(|&b| char::from(b).to_digit(16));
+        let (byte, length) = match (rest.get(at + 1), digit(1), digit(2)) {
+            (_, Some(high), Some(low)) => ((high * 16 + low) as u8, 3),
+            (Some(b'n'), ..) => (b'\n', 2),
+            (Some(b't'), ..) => (b'\t', 2),
+            (Some(&other), ..) => (other, 2),
+            (None, ..) => (b'\\', 1),
+        };
+        bytes.push(byte);
+        rest = &rest[at + length..];
+    }
+    bytes.extend_from_slice(rest);
+    bytes
+}
+
+/// The name in a [`Tok::At`].
+pub fn symbol_of(token: &str) -> crate::Name {
+    match token.strip_prefix('@').unwrap_or(token) {
+        quoted if quoted.starts_with('"') => String::from_utf8_lossy(&unescape(quoted)).into(),
+        bare => bare.into(),
+    }
+}
