@@ -13,11 +13,13 @@ mod dense;
 mod dict;
 mod location;
 pub(crate) mod node;
+pub(crate) mod resources;
 mod walk;
 
 pub use dense::{Dense, DenseArray};
 pub use dict::Attrs;
 pub use location::Location;
+pub use resources::Resources;
 pub use walk::{Part, Replacer, Walker};
 
 /// A dialect's type or attribute. Parameters that are types are wrapped in [`AttrKind::Type`].
@@ -85,17 +87,37 @@ pub enum AttrKind {
     DenseArray(DenseArray),
     Dense(Dense),
     /// One string for a splat, or one for each element.
-    DenseStrings { ty: Type, strings: Vec<Box<[u8]>> },
+    DenseStrings {
+        ty: Type,
+        strings: Vec<Box<[u8]>>,
+    },
     /// `indices` and `values` are dense elements.
-    Sparse { ty: Type, indices: Attr, values: Attr },
-    DenseResource { ty: Type, key: Name },
-    Strided { offset: i64, strides: Vec<i64> },
+    Sparse {
+        ty: Type,
+        indices: Attr,
+        values: Attr,
+    },
+    DenseResource {
+        ty: Type,
+        key: Name,
+    },
+    Strided {
+        offset: i64,
+        strides: Vec<i64>,
+    },
     /// Told from its like by the number it was written with.
-    Distinct { id: u64, inner: Attr },
+    Distinct {
+        id: u64,
+        inner: Attr,
+    },
     Location(Location),
     Dialect(Instance),
     /// `text` is all that follows `#dialect.`, or what stands inside `#dialect<...>`.
-    Opaque { dialect: Name, text: Name, ty: Option<Type> },
+    Opaque {
+        dialect: Name,
+        text: Name,
+        ty: Option<Type>,
+    },
 }
 
 /// An attribute. Cloning, comparing and hashing take constant time.

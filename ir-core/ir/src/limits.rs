@@ -12,3 +12,7 @@ pub const RESULTS: usize = 1 << 20;
 pub const FILE_BYTES: usize = 2 << 30;
 /// The stack of any thread that parses, verifies, rewrites or prints; it holds the depths above.
 pub const STACK_BYTES: usize = 128 << 20;
+/// Digits of one integer literal; converting them takes quadratic time.
+pub const INTEGER_DIGITS: usize = 100_000;
+/// Bytes of one constant that is written out element by element.
+pub const CONSTANT_BYTES: usize = 1 << 30;

@@ -9,10 +9,25 @@ use crate::Name;
 pub enum Location {
     Unknown,
     /// `"file":line:column to end_line:end_column`; a point ends where it starts.
-    File { file: Name, line: u32, column: u32, end_line: u32, end_column: u32 },
-    Named { name: Name, child: Option<Attr> },
-    CallSite { callee: Attr, caller: Attr },
-    Fused { parts: Vec<Attr>, metadata: Option<Attr> },
+    File {
+        file: Name,
+        line: u32,
+        column: u32,
+        end_line: u32,
+        end_column: u32,
+    },
+    Named {
+        name: Name,
+        child: Option<Attr>,
+    },
+    CallSite {
+        callee: Attr,
+        caller: Attr,
+    },
+    Fused {
+        parts: Vec<Attr>,
+        metadata: Option<Attr>,
+    },
 }
 
 impl Location {
@@ -39,6 +54,29 @@ impl Location {
                 digest.attrs(parts);
                 digest.optional(metadata.as_ref());
             }
+        }
+    }
+}
+
+impl Attr {
+    /// The fusion of locations, without repeats, unknown parts or needless nesting.
+    pub fn fused_location(locations: Vec<Attr>, metadata: Option<Attr>) -> Attr {
+        let mut parts = indexmap::IndexSet::new();
+        for location in locations {
+            match location.as_location() {
+                Some(Location::Fused { parts: inner, metadata: theirs }) if *theirs == metadata => {
+                    parts.extend(inner.iter().cloned());
+                }
+                Some(Location::Unknown) => {}
+                _ => parts.extend([location]),
+            }
+        }
+        if parts.is_empty() {
+            parts.insert(Attr::location(Location::Unknown));
+        }
+        match (parts.len(), &metadata) {
+            (1, None) => parts[0].clone(),
+            _ => Attr::location(Location::Fused { parts: parts.into_iter().collect(), metadata }),
         }
     }
 }

@@ -20,9 +20,8 @@ struct Decimal {
 /// As in MLIR, the cut comes before rounding, and 59/196 stands for log10(2).
 fn leading_digits(significand: u128, exponent: i32, precision: usize) -> (String, i32) {
     let (twos, fives) = (exponent.max(0) as u32, (-exponent).max(0) as u32);
-    let excess_tens = |bits: u64| {
-        (bits.saturating_sub((precision as u64 * 196).div_ceil(59)) * 59 / 196) as u32
-    };
+    let excess_tens =
+        |bits: u64| (bits.saturating_sub((precision as u64 * 196).div_ceil(59)) * 59 / 196) as u32;
     let scale = 5u128.checked_pow(fives).zip(2u128.checked_pow(twos));
     if let Some(whole) = scale.and_then(|(five, two)| significand.checked_mul(five * two)) {
         let cut = excess_tens((whole.ilog2() + 1).into());

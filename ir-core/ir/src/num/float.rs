@@ -137,7 +137,8 @@ impl ApFloat {
         };
         let exact = if quad.is_negative() { -BigInt::from(magnitude) } else { magnitude.into() };
         let result = ApInt::from_bigint(width, exact.clone());
-        let back = if signed { result.to_bigint() } else { result.to_biguint().into_owned().into() };
+        let back =
+            if signed { result.to_bigint() } else { result.to_biguint().into_owned().into() };
         (back == exact).then_some(result)
     }
 

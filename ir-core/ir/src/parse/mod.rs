@@ -31,6 +31,7 @@ mod generic;
 mod index;
 mod lexer;
 mod location;
+mod number;
 mod op;
 mod region;
 mod scope;

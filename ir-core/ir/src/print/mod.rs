@@ -19,9 +19,11 @@
 
 mod aliases;
 mod attrs;
+mod dense;
 mod names;
 mod op;
 mod signature;
+mod trailer;
 mod types;
 
 pub use op::RegionStyle;

@@ -56,7 +56,8 @@ fn strides_of_map(map: &AffineMap) -> Option<(Vec<i64>, i64)> {
 
 /// Adds `expr * factor` to `terms`: the factor of each dimension, and then the offset.
 fn collect_terms(expr: &AffineExpr, factor: AffineExpr, terms: &mut [AffineExpr]) -> Option<()> {
-    let times = |other: &AffineExpr| AffineExpr::binary(AffineOp::Mul, factor.clone(), other.clone());
+    let times =
+        |other: &AffineExpr| AffineExpr::binary(AffineOp::Mul, factor.clone(), other.clone());
     if let Some((lhs, rhs)) = expr.as_binary(AffineOp::Add) {
         collect_terms(lhs, factor.clone(), terms)?;
         return collect_terms(rhs, factor, terms);
