@@ -1,0 +1,87 @@
+//! What a dialect or an analysis adds to the editor, beyond syntax and the verifier.
+
+use crate::{Body, Cancel, Diagnostic, Name, OpId, Place, Registry, Span, Symbols, ValueId};
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+/// A file beside the IR that passes and advisors read, such as a model.
+pub struct Input {
+    pub path: PathBuf,
+    pub text: String,
+    parsed: OnceLock<Box<dyn Any + Send + Sync>>,
+}
+
+impl Input {
+    pub fn new(path: PathBuf, text: String) -> Arc<Input> {
+        Arc::new(Input { path, text, parsed: OnceLock::new() })
+    }
+
+    /// What `parse` makes of the text, computed once. Every reader must ask for the same type.
+    pub fn parsed<T: Any + Send + Sync>(&self, parse: impl FnOnce(&str) -> T) -> Option<&T> {
+        self.parsed.get_or_init(|| Box::new(parse(&self.text))).downcast_ref()
+    }
+}
+
+/// Inputs by their key in the settings, such as `clift.model`.
+pub type Inputs = BTreeMap<Name, Arc<Input>>;
+
+/// An input that the front end should look for, read and watch.
+#[derive(Clone, Copy)]
+pub struct InputInfo {
+    /// `table.key` in `mlir-analyzer.toml`.
+    pub key: &'static str,
+    /// It matters to documents that use this dialect.
+    pub dialect: &'static str,
+    /// Taken from beside the document when the settings name no file.
+    pub default_file: &'static str,
+    /// The faults in the file itself, with spans in its text.
+    pub check: fn(&Input) -> Vec<Diagnostic>,
+}
+
+/// One unit that has verified.
+pub struct AdviceContext<'a> {
+    pub body: &'a Body,
+    /// The text that the body's spans refer to.
+    pub text: &'a str,
+    pub symbols: &'a Symbols<'a>,
+    pub registry: &'a Registry,
+    pub inputs: &'a Inputs,
+    pub cancel: &'a Cancel,
+}
+
+/// What is under the cursor.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    pub offset: u32,
+    /// The innermost op whose text holds the cursor.
+    pub op: Option<OpId>,
+    pub is_on_op_name: bool,
+    pub value: Option<ValueId>,
+}
+
+/// Lines to add to a hover. They are plain text, which the front end escapes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Advice {
+    pub lines: Vec<String>,
+    /// A code block and its language.
+    pub code: Option<(&'static str, String)>,
+    /// The text that the advice is about, if it is not a name that the parser recorded.
+    pub span: Option<Span>,
+}
+
+pub trait Advisor: Send + Sync {
+    /// Runs beside the pipeline, after an edit has been verified.
+    fn diagnostics(&self, _context: &AdviceContext<'_>) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
+    fn hover(&self, _context: &AdviceContext<'_>, _target: Target) -> Option<Advice> {
+        None
+    }
+
+    fn definition(&self, _context: &AdviceContext<'_>, _target: Target) -> Option<Place> {
+        None
+    }
+}
