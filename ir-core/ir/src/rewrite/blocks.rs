@@ -94,6 +94,17 @@ impl Rewriter<'_> {
         region
     }
 
+    /// An op like `op`, just before it, that has results of these types and takes over its regions.
+    pub fn remake(&mut self, op: OpId, types: &[Type]) -> OpId {
+        let mut state = self.op(op).state();
+        state.result_types = types.into();
+        for index in 0..self.op(op).regions().len() {
+            state.regions.push(self.take_region(self.op(op).region(index)));
+        }
+        self.at(op);
+        self.insert(state)
+    }
+
     /// Copies the blocks of `source` into `target` before `next`, or to its end.
     pub fn clone_region_into(
         &mut self,
