@@ -1,1 +1,2 @@
-//! The rev.ng model, and the Clift passes that read it.
+mod handle;
+mod model;
