@@ -4,6 +4,7 @@
 //! Passes change a body through a [`crate::Rewriter`], which also tells the rewrite driver.
 
 mod copy;
+mod definitions;
 mod layout;
 mod query;
 mod state;
@@ -11,6 +12,7 @@ mod uses;
 mod view;
 
 pub use copy::Mapping;
+pub use definitions::{Definition, Definitions};
 pub use layout::InsertPoint;
 pub use state::{Foreign, OpState, Piece};
 pub use uses::Use;
@@ -119,6 +121,7 @@ pub struct Body {
     pub resources: Resources,
     /// Choices between spellings that a dialect's parser records for its printer.
     pub spellings: Attrs,
+    pub definitions: Definitions,
 }
 
 impl Body {
@@ -134,6 +137,7 @@ impl Body {
             root: OpId::default(),
             resources: Resources::default(),
             spellings: Attrs::new(),
+            definitions: Definitions::default(),
         };
         let mut state = OpState::new(crate::builtin::module_spec(), Origin::default());
         let region = body.new_region();

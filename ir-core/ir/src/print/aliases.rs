@@ -25,6 +25,8 @@ pub(super) struct AliasState {
     /// The most levels above an alias among the parts printed since this was reset.
     levels: u32,
     is_deferring: bool,
+    /// Types that were printed by name alone.
+    required: Vec<Type>,
     /// The keys of the `dense_resource` attributes that were printed.
     pub(super) resources: IndexSet<Name>,
 }
@@ -209,6 +211,11 @@ impl Printer<'_> {
         }
     }
 
+    /// Makes sure that the body's definition of a type that was printed by name alone gets an alias.
+    pub fn require_definition(&mut self, ty: &Type) {
+        self.aliases.required.push(ty.clone());
+    }
+
     /// As `mention_attr`, for an op's location.
     pub fn mention_location(&mut self, location: &Attr) {
         self.deferring_aliases(|printer| printer.mention_attr(location));
@@ -220,6 +227,11 @@ impl Printer<'_> {
 
     /// Puts the alias definitions and the trailer around what was printed.
     pub(super) fn finish(mut self) -> Printed {
+        while let Some(ty) = self.aliases.required.pop() {
+            if let Some(definition) = self.body.and_then(|body| body.definitions.get(&ty)) {
+                self.mention_type(&definition.ty);
+            }
+        }
         let AliasState { aliases, splices, resources, .. } = take(&mut self.aliases);
         let mut order: Vec<usize> = (0..aliases.len()).collect();
         order.sort_by_key(|&at| (aliases[at].levels, !aliases[at].is_type, &aliases[at].stem));
