@@ -273,6 +273,17 @@ impl ApFloat {
     }
 }
 
+impl FloatKind {
+    /// Whether `wider` holds every value of this format exactly.
+    pub fn fits_in(self, wider: FloatKind) -> bool {
+        let samples = [ApFloat::largest(self), ApFloat::from_bits(self, 1), -ApFloat::zero(self)];
+        self.precision() <= wider.precision()
+            && (wider.has_infinity() || !self.has_infinity())
+            && (wider.has_nan() || !self.has_nan())
+            && samples.iter().all(|sample| !sample.convert(wider).1)
+    }
+}
+
 macro_rules! operator {
     ($trait:ident, $method:ident, $soft:expr) => {
         impl std::ops::$trait for ApFloat {
