@@ -1,7 +1,7 @@
 //! Keeps one op for each constant, at the start of the nearest isolated region.
 
 use super::Rewriter;
-use crate::spec::Trait;
+use crate::spec::{Dialect, Trait};
 use crate::{Attr, BlockId, Body, OpId, Type, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -27,8 +27,7 @@ fn home(body: &Body, mut block: BlockId) -> BlockId {
 }
 
 fn dialect(body: &Body, op: OpId) -> &'static str {
-    let name: &'static str = &body.op(op).spec.name;
-    name.split_once('.').map_or(name, |(dialect, _)| dialect)
+    body.op(op).spec.dialect.name
 }
 
 impl ConstantPool {
@@ -55,23 +54,22 @@ impl ConstantPool {
         true
     }
 
-    /// A constant, made by the dialect of `like`, that can be used anywhere in `block`.
+    /// A constant, made by `maker`, that can be used anywhere in `block`.
     pub fn get(
         &mut self,
         rw: &mut Rewriter<'_>,
         block: BlockId,
-        like: OpId,
+        maker: &'static Dialect,
         value: &Attr,
         ty: &Type,
     ) -> Option<ValueId> {
         let home = home(rw, block);
-        let key = (home, dialect(rw, like), value.clone(), ty.clone());
+        let key = (home, maker.name, value.clone(), ty.clone());
         if let Some(&known) = self.known.get(&key).filter(|&&known| rw.is_live(known)) {
             return Some(rw.op(known).result(0));
         }
         let start = rw.point_at_start(home);
-        let made = rw.with_point(start, |rw| rw.materialize(like, value, ty))?;
-        let made = rw.defining_op(made)?.id;
+        let made = rw.with_point(start, |rw| maker.hooks().materialize?(rw, value, ty))?;
         // One dialect may make its constants with the op of another.
         let own_key = (home, dialect(rw, made), value.clone(), ty.clone());
         let kept = self.known.get(&own_key).copied().filter(|&known| rw.is_live(known));

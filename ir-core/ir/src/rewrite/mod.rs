@@ -6,6 +6,7 @@ mod constants;
 mod dead;
 mod fold;
 mod greedy;
+mod merge;
 mod regions;
 mod worklist;
 

@@ -1,12 +1,13 @@
 //! Erases unreachable blocks, and ops and block arguments that only dead code needs.
 
 use super::Rewriter;
+use super::merge::{erase_uniform_arguments, merge_alike_blocks};
 use crate::spec::Trait;
 use crate::{BlockId, Body, Def, OpId, OpRef, RegionId, ValueId};
 use rustc_hash::FxHashSet;
 
 /// Simplifies `region` and all inside it, and says whether anything changed.
-pub fn simplify_regions(rw: &mut Rewriter<'_>, region: RegionId, _merges_blocks: bool) -> bool {
+pub fn simplify_regions(rw: &mut Rewriter<'_>, region: RegionId, merges_blocks: bool) -> bool {
     let before = rw.changes();
     let graphs = branching_regions(rw, region);
     if graphs.is_empty() {
@@ -14,6 +15,10 @@ pub fn simplify_regions(rw: &mut Rewriter<'_>, region: RegionId, _merges_blocks:
     } else {
         erase_unreachable_in(rw, &graphs);
         erase_dead_code(rw, region);
+        for graph in if merges_blocks { branching_regions(rw, region) } else { Vec::new() } {
+            merge_alike_blocks(rw, graph);
+            erase_uniform_arguments(rw, graph);
+        }
     }
     rw.changes() != before
 }
@@ -126,7 +131,7 @@ impl Liveness<'_> {
 }
 
 /// The operands that become a successor's arguments, if they account for all of them.
-fn forwarded(branch: OpRef<'_>, successor: usize) -> Option<std::ops::Range<usize>> {
+pub(super) fn forwarded(branch: OpRef<'_>, successor: usize) -> Option<std::ops::Range<usize>> {
     let count = branch.body.arguments(branch.successors()[successor]).len();
     branch.successor_operand_range(successor).filter(|range| range.len() == count)
 }
