@@ -1,6 +1,7 @@
 //! What a dialect or an analysis adds to the editor, beyond syntax and the verifier.
 
-use crate::{Body, Cancel, Diagnostic, Name, OpId, Place, Registry, Span, Symbols, ValueId};
+use crate::{Attrs, Body, Cancel, Diagnostic, Name, OpId, Place, Registry, Span, Symbol, Symbols};
+use crate::{Type, ValueId};
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -40,12 +41,47 @@ pub struct InputInfo {
     pub check: fn(&Input) -> Vec<Diagnostic>,
 }
 
+/// A unit of a document.
+#[derive(Clone, Copy)]
+pub struct UnitView<'a> {
+    /// Where `text` starts in the document. The body's spans count from there.
+    pub start: usize,
+    pub text: &'a str,
+    pub body: &'a Body,
+}
+
+/// The other units, as one unit sees them. Symbols are those of its own table, and types those of its chunk.
+pub trait Neighbours {
+    /// The attributes of the op that holds the unit.
+    fn table_attrs(&self) -> Option<&Attrs>;
+    fn symbol(&self, name: &str) -> Option<UnitView<'_>>;
+    /// The units whose symbols `wanted` selects.
+    fn symbols(&self, wanted: fn(&Symbol) -> bool) -> Vec<UnitView<'_>>;
+    /// The units that refer to a symbol.
+    fn users(&self, name: &str) -> Vec<UnitView<'_>>;
+    /// What the type alias `name`, given without its `!`, stands for.
+    fn alias(&self, name: &str) -> Option<Type>;
+    /// The units, aliases among them, whose `definitions` hold a type equal to `ty`.
+    fn definers(&self, ty: &Type) -> Vec<UnitView<'_>>;
+}
+
+/// A change to the document that an advisor offers. Its edits are computed only when it is chosen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Action {
+    /// What follows "Apply" or "Preview" in the title. It also identifies the action.
+    pub title: String,
+}
+
+/// Replacements of spans of the document. They do not overlap.
+pub type Edits = Vec<(Span, String)>;
+
 /// One unit that has verified.
 pub struct AdviceContext<'a> {
     pub body: &'a Body,
     /// The text that the body's spans refer to.
     pub text: &'a str,
     pub symbols: &'a Symbols<'a>,
+    pub neighbours: &'a dyn Neighbours,
     pub registry: &'a Registry,
     pub inputs: &'a Inputs,
     pub cancel: &'a Cancel,
@@ -83,5 +119,14 @@ pub trait Advisor: Send + Sync {
 
     fn definition(&self, _context: &AdviceContext<'_>, _target: Target) -> Option<Place> {
         None
+    }
+
+    fn actions(&self, _context: &AdviceContext<'_>) -> Vec<Action> {
+        Vec::new()
+    }
+
+    /// The edits of one of this advisor's actions, or the faults, with spans in the document, that prevent it.
+    fn edits(&self, _context: &AdviceContext<'_>, _action: &Action) -> Result<Edits, Vec<Diagnostic>> {
+        Ok(Vec::new())
     }
 }
