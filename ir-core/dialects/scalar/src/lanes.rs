@@ -19,8 +19,16 @@ pub(crate) struct BreaksFlags(pub(crate) fn(OpRef<'_>, &[Value]) -> Run<bool>);
 
 /// Gives each op its meaning, and a fold for constant operands that a later binding may replace.
 pub(crate) fn bind(hooks: &mut Hooks, kernels: &[(&str, Kernel)]) {
+    bind_runs(hooks, kernels);
+    for (name, _) in kernels {
+        hooks.op(name).fold(fold_constants);
+    }
+}
+
+/// Gives each op its meaning, and no fold.
+pub(crate) fn bind_runs(hooks: &mut Hooks, kernels: &[(&str, Kernel)]) {
     for &(name, kernel) in kernels {
-        hooks.op(name).interface(Lane(kernel)).interface(Eval(eval)).fold(fold_constants);
+        hooks.op(name).interface(Lane(kernel)).interface(Eval(eval));
     }
 }
 

@@ -63,6 +63,35 @@ impl View {
         indices
     }
 
+    /// The part that starts at `offsets` and takes `sizes` elements, `steps` apart.
+    pub fn slice(&self, offsets: &[i64], sizes: &[i64], steps: &[i64]) -> Run<View> {
+        let dims = || offsets.iter().zip(sizes).zip(steps).zip(&self.strides);
+        if !sizes.contains(&0) {
+            let last = dims().map(|(((offset, size), step), _)| {
+                offset.saturating_add(size.saturating_sub(1).saturating_mul(*step))
+            });
+            self.address(offsets)?;
+            self.address(&last.collect::<Vec<i64>>())?;
+        }
+        let starts = dims().map(|(((offset, _), _), stride)| offset.wrapping_mul(*stride));
+        let offset = starts.fold(self.offset, i64::wrapping_add);
+        let strides = dims().map(|((_, step), stride)| step.wrapping_mul(*stride)).collect();
+        Ok(View { offset, sizes: sizes.to_vec(), strides, ..self.clone() })
+    }
+
+    pub fn may_overlap(&self, other: &View) -> bool {
+        let ends_before = |a: &View, b: &View| {
+            a.base.saturating_add(a.extent()) <= b.base.saturating_add(b.offset)
+                && b.strides.iter().all(|stride| *stride >= 0)
+        };
+        self.buffer == other.buffer && !ends_before(self, other) && !ends_before(other, self)
+    }
+
+    /// A made-up address for the memref's pointer, different for each buffer.
+    pub fn pointer(&self) -> i64 {
+        ((self.buffer as i64) << 36).wrapping_add(self.base)
+    }
+
     fn address(&self, indices: &[i64]) -> Run<i64> {
         let mut address = self.offset;
         for ((index, size), stride) in indices.iter().zip(&self.sizes).zip(&self.strides) {

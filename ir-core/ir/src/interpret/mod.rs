@@ -10,7 +10,7 @@ pub use validate::{Counterexample, Validation, ValidationOptions, validate};
 pub use value::Value;
 
 use crate::{Attr, BlockId, Body, Budget, Diagnostic, OpId, OpRef, RegionId, Spent, Trait};
-use crate::{Type, ValueId};
+use crate::{DYNAMIC, Type, ValueId};
 use inputs::Outside;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -157,6 +157,11 @@ impl<'a> Machine<'a> {
         self.outside.as_ref().is_some_and(|outside| outside.is_reference)
     }
 
+    /// Marks a point where lowerings may differ, so that validation gives up the trial.
+    pub fn choose(&self, why: &str) -> Run {
+        if self.leaves_choices_open() { Err(Stop::undefined(why)) } else { Ok(()) }
+    }
+
     /// Runs `body`, then frees the stack buffers that it made.
     pub fn in_allocation_scope<T>(&mut self, body: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
         let mark = self.memory.stack_mark();
@@ -175,6 +180,59 @@ impl<'a> Machine<'a> {
         let results = self.blocks(op.body, *region, arguments);
         self.depth -= 1;
         results
+    }
+
+    /// Runs a region without arguments, and makes what it passes out the results of `op`.
+    pub fn enter(&mut self, op: OpRef<'a>, region: usize) -> Run<Flow> {
+        let results = self.region(op, region, Vec::new())?;
+        self.define(op, results)
+    }
+
+    /// Visits the points of a box in row-major order, each in an allocation scope of its own.
+    pub fn for_each_point(
+        &mut self,
+        starts: &[i64],
+        ends: &[i64],
+        steps: &[i64],
+        mut visit: impl FnMut(&mut Self, Vec<Value>) -> Run,
+    ) -> Run {
+        if let Some(step) = steps.iter().find(|step| **step <= 0) {
+            return Err(Stop::undefined(format!("the step {step} is not positive")));
+        }
+        let mut point = starts.to_vec();
+        let mut has_point = starts.iter().zip(ends).all(|(start, end)| start < end);
+        while has_point {
+            let arguments = point.iter().copied().map(Value::index).collect();
+            self.in_allocation_scope(|machine| visit(machine, arguments))?;
+            has_point = false;
+            for (((at, start), end), step) in point.iter_mut().zip(starts).zip(ends).zip(steps).rev() {
+                let next = at.checked_add(*step);
+                if next.is_none() {
+                    self.choose("the loop's counter overflows")?;
+                }
+                let next = next.filter(|next| next < end);
+                (*at, has_point) = (next.unwrap_or(*start), next.is_some());
+                if has_point {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// All elements of a memref, in row-major order.
+    pub fn read(&mut self, view: &View) -> Run<Vec<Value>> {
+        self.charge(view.element_count() as u64)?;
+        self.memory.contents(view)
+    }
+
+    /// Stores elements in row-major order, and goes on to the next op.
+    pub fn write(&mut self, view: &View, elements: Vec<Value>) -> Run<Flow> {
+        self.charge(elements.len() as u64)?;
+        for (position, element) in (0..).zip(elements) {
+            self.memory.store(view, &view.indices_of(position), element)?;
+        }
+        Ok(Flow::Next)
     }
 
     fn blocks(&mut self, body: &'a Body, region: RegionId, mut arguments: Vec<Value>) -> Run<Vec<Value>> {
@@ -240,6 +298,16 @@ impl<'a> Machine<'a> {
 
     pub fn ints(&self, values: &[ValueId]) -> Run<Vec<i64>> {
         values.iter().map(|&value| self.int(value)).collect()
+    }
+
+    /// `stated`, with each [`DYNAMIC`] replaced by the next of `values`.
+    pub fn mixed_ints(&self, stated: &[i64], values: &[ValueId]) -> Run<Vec<i64>> {
+        let mut values = values.iter();
+        let resolve = |&number: &i64| match (number == DYNAMIC).then(|| values.next()).flatten() {
+            Some(&value) => self.int(value),
+            None => Ok(number),
+        };
+        stated.iter().map(resolve).collect()
     }
 
     /// Gives `op` its results, and goes on to the next op.

@@ -24,6 +24,7 @@ pub(super) fn broken_flags(signed: bool, unsigned: bool) -> u64 {
 pub(crate) struct FastMath(u64);
 
 impl FastMath {
+    pub(crate) const REASSOCIATE: u64 = 1;
     pub(crate) const NO_NANS: u64 = 2;
     pub(crate) const NO_INFINITIES: u64 = 4;
     pub(crate) const NO_SIGNED_ZEROS: u64 = 8;

@@ -1,0 +1,25 @@
+//! What each op does in a run.
+
+use ir::interpret::{Eval, Flow, Machine, Run, Stop};
+use ir::spec::Hooks;
+use ir::{Attr, OpRef};
+
+pub(super) fn bind(hooks: &mut Hooks) {
+    hooks.op("br").interface(Eval(|machine, op| machine.jump(op, 0)));
+    hooks.op("cond_br").interface(Eval(|machine, op| {
+        machine.jump(op, usize::from(machine.int(op.operand(0))? == 0))
+    }));
+    hooks.op("switch").interface(Eval(switch));
+    hooks.op("assert").interface(Eval(|machine, op| match machine.int(op.operand(0))? {
+        0 => Err(Stop::aborted(op.string("msg").unwrap_or_default())),
+        _ => Ok(Flow::Next),
+    }));
+}
+
+fn switch<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
+    let flag = machine.get(op.operand(0))?.int()?;
+    let case = op.attr("case_values").and_then(Attr::as_dense).and_then(|cases| {
+        (0..op.successors().len() - 1).find(|&case| cases.number(case).as_ref() == Some(flag))
+    });
+    machine.jump(op, case.map_or(0, |case| case + 1))
+}
