@@ -1,6 +1,7 @@
 //! The func, arith, math, index, ub, complex, cf, scf, affine and memref dialects.
 
 pub mod arith;
+pub mod complex;
 pub mod index;
 mod lanes;
 pub mod math;
@@ -8,6 +9,7 @@ pub mod ub;
 
 pub fn register(registry: &mut ir::Registry) {
     registry.add_dialect(&arith::DIALECT);
+    registry.add_dialect(&complex::DIALECT);
     registry.add_dialect(&index::DIALECT);
     registry.add_dialect(&math::DIALECT);
     registry.add_dialect(&ub::DIALECT);
