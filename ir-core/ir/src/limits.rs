@@ -8,6 +8,8 @@ pub const EXPANDED_DEPTH: u32 = 8192;
 pub const EXPANDED_WEIGHT: u64 = 1 << 24;
 /// Results of one op.
 pub const RESULTS: usize = 1 << 20;
+/// Errors reported for one function, or for one input of `opt`.
+pub const ERRORS: usize = 1000;
 /// Bytes in one file, so that every offset fits a `u32`.
 pub const FILE_BYTES: usize = 2 << 30;
 /// The stack of any thread that parses, verifies, rewrites or prints; it holds the depths above.

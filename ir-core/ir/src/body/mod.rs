@@ -125,9 +125,8 @@ pub struct Body {
 }
 
 impl Body {
-    /// An empty `builtin.module`.
-    pub fn module() -> Body {
-        let mut body = Body {
+    pub(crate) fn rootless() -> Body {
+        Body {
             ops: SlotMap::with_key(),
             blocks: SlotMap::with_key(),
             regions: SlotMap::with_key(),
@@ -138,7 +137,12 @@ impl Body {
             resources: Resources::default(),
             spellings: Attrs::new(),
             definitions: Definitions::default(),
-        };
+        }
+    }
+
+    /// An empty `builtin.module`.
+    pub fn module() -> Body {
+        let mut body = Body::rootless();
         let mut state = OpState::new(crate::builtin::module_spec(), Origin::default());
         let region = body.new_region();
         body.append_block(region);
@@ -328,6 +332,14 @@ impl Body {
             self.rare_mut(op).regions = regions;
         }
         op
+    }
+
+    /// Makes an op that is known to be faulty an unknown one, so that it causes no further errors.
+    pub(crate) fn degrade(&mut self, op: OpId) {
+        let declared = std::mem::replace(&mut self.ops[op].spec, crate::builtin::unknown_spec());
+        self.rare_mut(op).foreign.get_or_insert_with(|| {
+            Box::new(Foreign { name: declared.name.clone(), declared: Some(declared), ..Foreign::default() })
+        });
     }
 
     fn rare_mut(&mut self, op: OpId) -> &mut Rare {

@@ -65,3 +65,10 @@ pub enum Piece {
     Successor(usize),
     Region(usize),
 }
+
+impl Foreign {
+    /// Whether the op may really be something other than an unregistered op in generic form.
+    pub fn is_doubtful(&self) -> bool {
+        self.unparsed.is_some() || self.declared.is_some()
+    }
+}

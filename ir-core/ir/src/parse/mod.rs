@@ -1,26 +1,6 @@
 //! Text to IR. Broken text is the normal input: an op that cannot be read is kept as an unparsed
 //! op, and reading resumes at the next one.
-//!
-//! This file holds the state and the token cursor. Provided elsewhere, as `impl Parser`:
-//!
-//! - `types`: `ty() -> Checked<Type>`, `optional_type() -> Checked<Option<Type>>`, `at_type() -> bool`,
-//!   `types() -> Checked<Vec<Type>>` (one or more, with commas), `result_types()` (one non-function
-//!   type, or a list in parentheses), `function_type() -> Checked<Type>`,
-//!   `dimensions(allow_dynamic, trailing_x) -> Checked<Vec<i64>>`,
-//!   `angle_body() -> Checked<Span>` (skips a balanced `<...>` by characters)
-//! - `attrs`: `attr() -> Checked<Attr>`, `attr_of(Option<&Type>)` (the type is given, not written),
-//!   `optional_attr(Option<&Type>) -> Checked<Option<Attr>>`, `at_attr() -> bool`,
-//!   `attr_dict(&mut Attrs) -> Checked` (optional `{...}`), `bare_dense_array(&Type) -> Checked<Attr>`
-//!   (`[1, 2]`), `i64() -> Checked<i64>`, `optional_i64() -> Checked<Option<i64>>`
-//! - `location`: `location() -> Checked<Attr>` (what stands inside `loc(...)`)
-//! - `trailer`: `trailer(&mut Resources) -> Checked`, and the type `crate::attr::Resources`
-//!   (`Default + Clone + Debug`), which a `Body` holds as `resources`
-//! - `affine`: `affine_map_literal()`, `integer_set_literal()`, and the forms over SSA names
-//!
-//! They may call `alias_type`, `alias_attr` (for `!name` and `#name` without a dot or a body),
-//! `dialect_instance` (for `!d.name` and `#d.name`: `None` if it is to be kept opaque),
-//! `symbol_token` for each `@name`, `operand` for each `%name`, `nested` around each recursion, and
-//! `within_limits` on each composite that they build.
+//! This file holds the state and the token cursor; the rules are in its siblings.
 
 mod affine;
 mod aliases;
@@ -29,6 +9,7 @@ mod chunk;
 mod dense;
 mod generic;
 mod index;
+mod instance;
 mod lexer;
 mod location;
 mod number;
@@ -39,8 +20,10 @@ mod signature;
 mod trailer;
 mod types;
 mod unparsed;
+mod unparsed_layout;
 
-pub use aliases::{Alias, Aliases};
+pub use aliases::{Alias, AliasDefinition, Aliases};
+pub(crate) use chunk::parse_alone;
 pub use chunk::{ParseOptions, Parsed, is_separator, parse, parse_attr, parse_type, split_chunks};
 pub use index::{Index, Named, Occurrence};
 pub use lexer::{Lexer, Tok, Token, is_bare_identifier, symbol_of, unescape};
@@ -96,6 +79,11 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, registry: &'a Registry, options: &'a ParseOptions<'a>) -> Parser<'a> {
+        Parser { body: Body::module(), ..Parser::without_body(text, registry, options) }
+    }
+
+    /// Serves a type or attribute alone, even while the declaration of `builtin.module` is compiled.
+    fn without_body(text: &'a str, registry: &'a Registry, options: &'a ParseOptions<'a>) -> Parser<'a> {
         let mut lexer = Lexer::new(text);
         Parser {
             text,
@@ -105,7 +93,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             options,
             registry,
-            body: Body::module(),
+            body: Body::rootless(),
             scratch: Scratch::default(),
             diagnostics: Vec::new(),
             index: Index::default(),
@@ -353,6 +341,7 @@ impl<'a> Parser<'a> {
 
     /// Reports a fault after which reading can go on.
     pub fn report(&mut self, diagnostic: Box<Diagnostic>) {
+        self.halted |= self.options.first_error_only || self.diagnostics.len() >= limits::ERRORS;
         self.diagnostics.push(*diagnostic);
     }
 }

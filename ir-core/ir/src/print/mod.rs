@@ -1,25 +1,10 @@
 //! IR to text, exactly as `mlir-opt` prints it.
-//!
-//! This file holds the state and the plain output. Provided elsewhere, as `impl Printer`:
-//!
-//! - `types`: `ty(&Type)`, `types(impl IntoIterator<Item = &Type>)` (with commas),
-//!   `result_types(&[Type])` (parentheses where needed), `function_type(&[Type], &[Type])`,
-//!   `dimensions(&[i64])`, and `Display` and `Debug` for `Type` and `Attr`, by `Printer::detached`
-//! - `attrs`: `attr(&Attr)`, `attr_without_type(&Attr)`, `named_attr(&str, &Attr)` (a dictionary's
-//!   entry), `bare_dense_array(&Attr)` (`[1, 2]`), `location(&Attr)` (`loc(...)`)
-//! - `aliases`: the type `AliasState` (`Default`), `alias_for_type(&Type) -> bool` and
-//!   `alias_for_attr(&Attr) -> bool` (print the alias if there is one), and `finish() -> Printed`,
-//!   which adds alias definitions and the trailer. The ops are printed once: an alias leaves a splice
-//!   point that `finish` fills with its final name, moving each of `self.marks` along. Builtin
-//!   names are `#map`, `#set`, `#loc`, `#distinct` and `!tuple`; a dialect's come from
-//!   `instance.def.alias(instance) -> Option<String>`. Aliases are numbered in the order of first
-//!   mention, and ops call `mention_attr(&Attr)` where MLIR meets one earlier than it prints it.
-//!
-//! They may call `instance(&Instance)`, which prints `!d.name<...>` or `#d.name<...>` in full.
+//! This file holds the state and the plain output; the rules are in its siblings.
 
 mod aliases;
 mod attrs;
 mod dense;
+mod instance;
 mod names;
 mod op;
 mod signature;
@@ -101,10 +86,27 @@ pub fn print_ops(body: &Body, ops: &[OpId], options: &PrintOptions) -> Printed {
     printer.body = Some(body);
     printer.names = names::Names::of(body, ops, options);
     for &op in ops {
+        if options.generic {
+            printer.mention_generic(body, op);
+        }
+    }
+    for &op in ops {
         printer.op(op);
         printer.write("\n");
     }
     printer.finish()
+}
+
+/// One op in generic form, as MLIR quotes it in a message.
+pub(crate) fn quote(body: &Body, op: OpId) -> String {
+    let options =
+        PrintOptions { generic: true, local_scope: true, elide_above: Some(16), ..Default::default() };
+    let scope = body.op(op).ancestors().find(|op| op.has(crate::Trait::Isolated));
+    let mut printer = Printer::detached(&options);
+    printer.body = Some(body);
+    printer.names = names::Names::of(body, &[scope.map_or(op, |scope| scope.id)], &options);
+    printer.op(op);
+    printer.finish().text
 }
 
 impl<'a> Printer<'a> {

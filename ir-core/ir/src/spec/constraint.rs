@@ -29,6 +29,8 @@ pub(super) enum Test {
     Exactly(Type),
     ExactlyAttr(Attr),
     OfType(fn(&Type) -> bool),
+    /// A dialect's test, which a type of an unknown dialect might pass.
+    Hooked(fn(&Type) -> bool),
     OfAttr(fn(&Attr) -> bool, Form),
     Instance(&'static ParamEntry),
     Tagged(Name),
@@ -183,7 +185,8 @@ impl Test {
         match (self, ty.kind()) {
             (_, TypeKind::Unknown) => Verdict::Unknown,
             (Test::Exactly(wanted), _) => (wanted == ty).into(),
-            (Test::OfType(test), _) => test(ty).into(),
+            (Test::Hooked(test), _) if ty.has_opaque() => Verdict::from(test(ty)).max(Verdict::Unknown),
+            (Test::OfType(test) | Test::Hooked(test), _) => test(ty).into(),
             (Test::Instance(_) | Test::Tagged(_), TypeKind::Opaque { .. }) => Verdict::Unknown,
             (Test::Instance(entry), TypeKind::Dialect(it)) => (it.def.name == entry.name).into(),
             (Test::Tagged(tag), TypeKind::Dialect(it)) => it.def.has_tag(tag).into(),

@@ -269,7 +269,7 @@ impl Dialect {
             }
             let hooks = dialect.bindings();
             let of_attr = || hooks.attr_tests.get(name).map(|test| Test::OfAttr(*test, Form::Full));
-            let test = hooks.type_tests.get(name).copied().map(Test::OfType).or_else(of_attr)?;
+            let test = hooks.type_tests.get(name).copied().map(Test::Hooked).or_else(of_attr)?;
             Some(Ok(Constraint::new(test, name)))
         })
     }

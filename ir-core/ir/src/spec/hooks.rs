@@ -89,6 +89,8 @@ hook_set!(ParamHooks, ParamBinding, {
     /// Reads what follows the mnemonic, and gives the parameters.
     parse: fn(&mut Parser<'_>) -> Checked<Vec<Attr>>,
     print: fn(&mut Printer<'_>, &Instance),
+    /// The mnemonic to print, where it depends on [`Printer::spelling`].
+    mnemonic: fn(&Printer<'_>, &Instance) -> &'static str,
     verify: fn(&Instance) -> Result<(), String>,
     /// The name of the alias that the printer defines for an instance.
     alias: fn(&Instance) -> Option<String>,
@@ -131,10 +133,9 @@ pub struct DialectHooks {
     pub materialize: Option<fn(&mut Rewriter<'_>, &Attr, &Type) -> Option<OpId>>,
     /// Checks an attribute that bears this dialect's prefix, on any op.
     pub verify_attribute: Option<fn(OpRef<'_>, &str, &Attr) -> Checked>,
-    /// Reads a type whose mnemonic, which is given, is not declared: another spelling of one that is.
-    pub parse_type: Option<fn(&mut Parser<'_>, &str) -> Checked<Option<Type>>>,
-    /// As `parse_type`, for attributes.
-    pub parse_attr: Option<fn(&mut Parser<'_>, &str) -> Checked<Option<Attr>>>,
+    /// Reads a type (`true`) or attribute whose mnemonic is not declared, but is another spelling of
+    /// one that is.
+    pub respelled: Option<fn(&mut Parser<'_>, bool, &str) -> Checked<Option<Instance>>>,
 }
 
 /// What a dialect's `bind` function fills.

@@ -1,0 +1,234 @@
+//! The verifier. For each op, in MLIR's order and words: counts and constraints (`declared`), traits
+//! (`traits`), the op's hook, blocks and terminators, the ops inside, then dominance and isolation
+//! (`uses`), and last the symbols that it names.
+//!
+//! Only what is certain is reported. A hook does not run next to an op that is faulty or unparsed
+//! where it might look, so hooks may assume valid surroundings.
+
+mod declared;
+mod traits;
+mod uses;
+
+use crate::dominance::Dominance;
+use crate::{
+    BlockId, Body, Cancel, Checked, Def, Diagnostic, Foreign, FxHashSet, OpId, OpRef, Outline,
+    Registry, Symbols, Trait, limits, require,
+};
+
+#[derive(Clone, Default)]
+pub struct VerifyOptions<'a> {
+    pub outline: Option<&'a dyn Outline>,
+    /// Supplies the hooks that check a dialect's attributes on the ops of others.
+    pub registry: Option<&'a Registry>,
+    /// As `mlir-opt`: one error for each function, and types of unknown dialects are compared as text.
+    pub first_error_only: bool,
+    pub cancel: Cancel,
+}
+
+struct Verifier<'a> {
+    body: &'a Body,
+    options: &'a VerifyOptions<'a>,
+    errors: Vec<Diagnostic>,
+    /// Dominance errors, which count only after the others of their function.
+    late_errors: Vec<Diagnostic>,
+    failed: FxHashSet<OpId>,
+    symbol_users: Vec<OpId>,
+    dominance: Dominance,
+    enclosing: Vec<uses::Level>,
+}
+
+/// Verifies `root` and everything in it.
+pub fn verify(body: &Body, root: OpId, options: &VerifyOptions<'_>) -> Vec<Diagnostic> {
+    let mut verifier = Verifier {
+        body,
+        options,
+        errors: Vec::new(),
+        late_errors: Vec::new(),
+        failed: FxHashSet::default(),
+        symbol_users: Vec::new(),
+        dominance: Dominance::new(),
+        enclosing: Vec::new(),
+    };
+    verifier.enter_ancestors(root);
+    let is_valid = verifier.op(body.op(root), true);
+    verifier.flush_late(0, is_valid);
+    let symbols = Symbols::new(body, options.outline);
+    for user in std::mem::take(&mut verifier.symbol_users) {
+        let op = body.op(user);
+        if let Some(hook) = op.spec.hooks.verify_symbols.filter(|_| verifier.may_go_on(verifier.errors.is_empty())) {
+            verifier.inferred(op, hook(op, &symbols));
+        }
+    }
+    verifier.errors
+}
+
+fn is_doubtful(op: OpRef<'_>) -> bool {
+    op.foreign().is_some_and(Foreign::is_doubtful)
+}
+
+impl<'a> Verifier<'a> {
+    fn may_go_on(&self, is_valid_so_far: bool) -> bool {
+        (is_valid_so_far || !self.options.first_error_only)
+            && self.errors.len() + self.late_errors.len() < limits::ERRORS
+            && !self.options.cancel.is_cancelled()
+    }
+
+    /// Records the outcome of a check, and answers whether it passed.
+    #[inline]
+    fn certain(&mut self, op: OpRef<'_>, outcome: Checked) -> bool {
+        let Err(error) = outcome else { return true };
+        self.errors.push(*error);
+        self.failed.insert(op.id);
+        false
+    }
+
+    /// As [`Self::certain`], for a check that compares types, and so is unsure of unknown dialects.
+    #[inline]
+    fn inferred(&mut self, op: OpRef<'_>, outcome: Checked) -> bool {
+        if outcome.is_err() && !self.options.first_error_only && self.touches_opaque(op) {
+            self.failed.insert(op.id);
+            return false;
+        }
+        self.certain(op, outcome)
+    }
+
+    fn touches_opaque(&self, op: OpRef<'_>) -> bool {
+        let arguments = (0..op.regions().len()).flat_map(|region| op.region_arguments(region));
+        let mut values = op.operands().iter().chain(op.results()).chain(arguments);
+        values.any(|&value| self.body.ty(value).has_opaque())
+            || op.attrs().iter().any(|(name, value)| value.has_opaque() && op.spec.is_inherent(name))
+    }
+
+    /// Whether the op's hooks would find their surroundings as the declarations promise.
+    fn has_sound_surroundings(&self, op: OpRef<'_>) -> bool {
+        let body = self.body;
+        let is_sound_value = |&value: &crate::ValueId| {
+            !body.ty(value).is_unknown()
+                && match body.def(value) {
+                    Def::Result(source, _) => self.failed.is_empty() || !self.failed.contains(&source),
+                    Def::Argument(..) => true,
+                    Def::Pending => false,
+                }
+        };
+        let is_sound_block = |block: BlockId| {
+            body.arguments(block).iter().all(is_sound_value)
+                && body.last_op(block).map(|last| body.op(last)).is_none_or(|last| {
+                    !is_doubtful(last) && last.operands().iter().all(|&it| !body.ty(it).is_unknown())
+                })
+        };
+        op.operands().iter().all(is_sound_value)
+            && op.results().iter().all(|&result| !body.ty(result).is_unknown())
+            && op.regions().iter().all(|&region| body.blocks(region).all(is_sound_block))
+            && op.successors().iter().all(|&block| body.arguments(block).iter().all(is_sound_value))
+    }
+
+    /// `is_in_sound`: no op around this one is faulty. Answers whether all is valid.
+    fn op(&mut self, op: OpRef<'a>, is_in_sound: bool) -> bool {
+        let first_late = self.late_errors.len();
+        self.check_uses(op);
+        let is_known = !op.has(Trait::Unknown);
+        let is_declared_valid = !is_known || self.certain(op, declared::check(op));
+        let runs_hooks = is_known && is_in_sound && is_declared_valid && self.has_sound_surroundings(op);
+        let mut is_valid = is_declared_valid;
+        if is_valid && !is_doubtful(op) {
+            is_valid = self.inferred(op, self.dialect_attributes(op));
+        }
+        if is_valid && runs_hooks {
+            let outcome = traits::check(op).and_then(|()| op.spec.hooks.verify.map_or(Ok(()), |hook| hook(op)));
+            is_valid = self.inferred(op, outcome);
+        } else if is_known && !runs_hooks && op.regions().is_empty() {
+            self.failed.insert(op.id);
+        }
+        if !op.regions().is_empty() && self.may_go_on(is_valid) {
+            let is_degraded = op.foreign().is_some_and(|foreign| foreign.declared.is_some());
+            is_valid &= self.regions(op, is_in_sound && is_valid && !is_degraded);
+            if is_valid && runs_hooks {
+                let hook = || op.spec.hooks.verify_regions.map_or(Ok(()), |hook| hook(op));
+                is_valid = self.certain(op, traits::check_regions(op)) && self.inferred(op, hook());
+            }
+        }
+        if op.has(Trait::SymbolTable) && self.may_go_on(is_valid) {
+            is_valid &= self.unique_symbols(op);
+        }
+        if is_valid && runs_hooks && op.spec.hooks.verify_symbols.is_some() {
+            self.symbol_users.push(op.id);
+        }
+        if op.has(Trait::Isolated) {
+            is_valid = self.flush_late(first_late, is_valid);
+        }
+        is_valid
+    }
+
+    fn flush_late(&mut self, first: usize, is_valid: bool) -> bool {
+        let late = self.late_errors.split_off(first);
+        let shown = if self.options.first_error_only { usize::from(is_valid) } else { late.len() };
+        let is_valid = is_valid && late.is_empty();
+        self.errors.extend(late.into_iter().take(shown));
+        is_valid
+    }
+
+    fn dialect_attributes(&self, op: OpRef<'_>) -> Checked {
+        let Some(registry) = self.options.registry else { return Ok(()) };
+        for (name, value) in op.attrs().iter() {
+            let dialect = name.split_once('.').and_then(|(prefix, _)| registry.dialect(prefix));
+            if let Some(hook) = dialect.and_then(|dialect| dialect.hooks().verify_attribute) {
+                hook(op, name, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn regions(&mut self, op: OpRef<'a>, is_sound: bool) -> bool {
+        let body = self.body;
+        let mut is_valid = true;
+        for &region in op.regions() {
+            if body.entry_block(region).is_some_and(|entry| body.block_uses(entry).next().is_some()) && !op.is_unparsed() {
+                is_valid &= self.certain(op, Err(op.plain_error("entry block of region may not have predecessors")));
+            }
+            for block in body.blocks(region) {
+                self.enter(op, region, block);
+                for child in body.ops(block).map(|child| body.op(child)) {
+                    if self.may_go_on(is_valid || (child.has(Trait::Isolated) && op.has(Trait::SymbolTable))) {
+                        is_valid &= self.op(child, is_sound);
+                    }
+                }
+                self.enclosing.pop();
+                if self.may_go_on(is_valid) && !op.is_unparsed() {
+                    is_valid &= self.certain(op, block_ends_well(op, block));
+                }
+            }
+        }
+        is_valid
+    }
+
+    fn unique_symbols(&mut self, table: OpRef<'a>) -> bool {
+        let mut first_definitions = crate::FxHashMap::default();
+        let mut is_valid = true;
+        for op in self.body.children(table.id).map(|op| self.body.op(op)).filter(|op| !op.is_unparsed()) {
+            let Some(name) = op.symbol_name() else { continue };
+            let first = *first_definitions.entry(name).or_insert(op);
+            if first.id != op.id && self.may_go_on(is_valid) {
+                let error = op.plain_error(format!("redefinition of symbol named '{name}'"));
+                is_valid &= self.certain(op, Err(error.note(first.span(), "see existing symbol definition here")));
+            }
+        }
+        is_valid
+    }
+}
+
+fn block_ends_well(holder: OpRef<'_>, block: BlockId) -> Checked {
+    let body = holder.body;
+    let is_alone = body.block_region(block).and_then(|region| body.only_block(region)).is_some();
+    let needs_terminator = !(is_alone && holder.might_have(Trait::NoTerminator));
+    let Some(last) = body.last_op(block).map(|last| body.op(last)) else {
+        return if needs_terminator { Err(holder.plain_error("empty block: expect at least a terminator")) } else { Ok(()) };
+    };
+    for &successor in last.successors().iter().filter(|_| !is_doubtful(last)) {
+        require!(last, body.block_region(successor) == body.block_region(block), "branching to block of a different region");
+    }
+    if needs_terminator && !last.might_have(Trait::Terminator) {
+        let error = last.plain_error(format!("block with no terminator, has {}", crate::print::quote(body, last.id)));
+        return Err(error.help(format!("each block of '{}' must end in a terminator", holder.name())));
+    }
+    Ok(())
+}
