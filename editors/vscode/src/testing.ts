@@ -58,7 +58,7 @@ export class Testing {
     const cases = await this.server.request("mlir/tests", inDocument(uri));
     if (cases.length === 0) return this.controller.items.delete(uri.toString());
     const items = cases.map(({ name, range }, index) => {
-      const item = this.controller.createTestItem(String(index), name, uri);
+      const item = this.controller.createTestItem(caseId(uri, index), name, uri);
       item.range = asRange(range);
       return item;
     });
@@ -68,21 +68,19 @@ export class Testing {
   private async run(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
     const run = this.controller.createTestRun(request);
     const wanted = request.include ?? [...this.controller.items].map(([, file]) => file);
-    const holds = (items: readonly vscode.TestItem[], file: vscode.TestItem, id: string): boolean =>
-      items.some((item) => item === file || (item.parent === file && item.id === id));
+    const [included, excluded] = [new Set(wanted.map(({ id }) => id)), new Set(request.exclude?.map(({ id }) => id))];
     // A file's RUN lines run it whole, so each file runs once, whichever of its cases are wanted.
-    const files = new Map(wanted.map((item) => [item.parent ?? item, item.uri]));
-    const ids = new Map([...files.keys()].map((file) => [file, new Set<string>()]));
-    for (const item of wanted) if (item.parent) ids.get(item.parent)?.add(item.id);
-    for (const [file, uri] of files) {
+    for (const file of new Set(wanted.map((item) => item.parent ?? item))) {
+      const { uri } = file;
+      if (excluded.has(file.id)) continue;
       if (token.isCancellationRequested || !uri) break;
       try {
         await this.openAndList(uri);
         const results = await this.server.request("mlir/runTests", inDocument(uri), token);
         results.forEach((result, index) => {
-          const item = file.children.get(String(index));
-          if (!item || holds(request.exclude ?? [], file, item.id)) return;
-          if (wanted.includes(file) || ids.get(file)?.has(item.id)) report(run, item, uri, result);
+          const item = file.children.get(caseId(uri, index));
+          if (!item || excluded.has(item.id)) return;
+          if (included.has(file.id) || included.has(item.id)) report(run, item, uri, result);
         });
       } catch (error) {
         if (!token.isCancellationRequested) run.errored(file, new vscode.TestMessage(messageOf(error)));
@@ -90,6 +88,10 @@ export class Testing {
     }
     run.end();
   }
+}
+
+function caseId(uri: vscode.Uri, index: number): string {
+  return `${uri.toString()}#${index}`;
 }
 
 function report(run: vscode.TestRun, item: vscode.TestItem, uri: vscode.Uri, result: TestResult): void {
