@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -16,7 +16,7 @@ const tools = {
   chromium: onPath("chromium"),
   "mlir-analyzer.vsix": ifExists(join(extension, "mlir-analyzer.vsix")),
 };
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 
 const SOURCE = `func.func @dot(%a: memref<64xf32>, %b: memref<64xf32>) -> f32 {
   %zero = arith.constant 0.0 : f32
@@ -38,7 +38,7 @@ func.func @widen(%narrow: i32) -> i64 {
 
 const SETTINGS = {
   "workbench.startupEditor": "none",
-  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.colorTheme": "Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "editor.minimap.enabled": false,
   "editor.quickSuggestions": { other: false },
@@ -56,6 +56,8 @@ async function startEditor(t, home) {
   const flags = ["--config", join(home, "config.yaml"), ...folders];
   // An empty gallery keeps the editor from asking a marketplace about anything.
   const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
+  // code-server needs the Node.js that was installed beside it.
+  env.PATH = dirname(tools["code-server"]) + delimiter + env.PATH;
   execFileSync(tools["code-server"], [...flags, "--install-extension", tools["mlir-analyzer.vsix"]], { env });
   const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
   const editor = spawn(tools["code-server"], [...flags, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
@@ -91,8 +93,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
   for (const folder of [workspace, user]) mkdirSync(folder, { recursive: true });
   const file = join(workspace, "dot.mlir");
   writeFileSync(file, SOURCE);
-  const configure = (more) => writeFileSync(join(user, "settings.json"), JSON.stringify({ ...SETTINGS, ...more }));
-  configure({});
+  writeFileSync(join(user, "settings.json"), JSON.stringify(SETTINGS));
   const { address, group } = await startEditor(t, home);
 
   const browser = await chromium.launch({ executablePath: tools.chromium, args: ["--disable-gpu", "--disable-quic"] });
@@ -108,8 +109,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
   const quickInput = async (shortcut, text, row) => {
     await keyboard.press(shortcut);
     await page.locator(".quick-input-widget input").fill(text);
-    await page.locator(".quick-input-list .monaco-list-row.focused", { hasText: row }).waitFor();
-    await keyboard.press("Enter");
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: row }).first().click();
   };
   const command = (name) => quickInput("F1", `>${name}`, name);
   const goTo = async (line, column) => {
@@ -129,6 +129,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
       work().catch(async (error) => {
         failed = true;
         await shoot("failure");
+        cpSync(join(home, "data", "logs"), join(extension, "screenshots", "logs"), { recursive: true });
         throw error;
       }),
     );
@@ -141,7 +142,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
   });
 
   await step("underlines a typed error, and fixes it", async () => {
-    await goTo(14, 29);
+    await goTo(14, 30);
     await keyboard.press("Backspace");
     await squiggle.waitFor();
     await codeAction("%narrow");
@@ -161,7 +162,8 @@ test("the extension in VS Code", needing(tools), async (t) => {
     await goTo(14, 22);
     await keyboard.press("Backspace");
     await keyboard.press("Backspace");
-    await keyboard.press("Control+Space");
+    await lineWith("arith.ext %narrow").waitFor();
+    await command("Trigger Suggest");
     await page.locator(".suggest-widget .monaco-list-row", { hasText: "arith.extui" }).waitFor();
     await keyboard.type("ui");
     await page.locator(".suggest-widget .monaco-list-row.focused", { hasText: "arith.extui" }).waitFor();
@@ -194,7 +196,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
 
   await step("highlights both ways", async () => {
     await goTo(6, 20);
-    await preview.locator(".line.traced", { hasText: "arith.mulf" }).waitFor();
+    await preview.locator(".line.traced:not(.removed)", { hasText: "arith.mulf" }).waitFor();
     await preview.locator(".line", { hasText: "memref.load %b" }).click();
     const highlight = source.locator("[class*=TextEditorDecorationType]").first();
     await highlight.waitFor();
@@ -211,7 +213,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
     await keyboard.type("0");
     await preview.locator(".line", { hasText: "arith.constant 60" }).waitFor();
     await goTo(5, 12);
-    await preview.locator(".line.traced", { hasText: "memref.load %b" }).waitFor();
+    await preview.locator(".line.traced:not(.removed)", { hasText: "memref.load %b" }).waitFor();
     await shoot("dark");
   });
 
@@ -221,7 +223,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
     await eventually("four blocks", async () => (await preview.locator(".block").count()) === 4);
     assert.equal(await preview.locator(".edge").count(), 4);
     await shoot("dark-graph");
-    configure({ "workbench.colorTheme": "Default Light Modern" });
+    await command("Toggle between Light/Dark Themes");
     await preview.locator("body.vscode-light").waitFor();
     await shoot("light-graph");
     await preview.locator(".block", { hasText: "return" }).click();

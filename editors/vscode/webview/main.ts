@@ -60,7 +60,7 @@ function stageButton(stage: Stage, index: number): HTMLElement {
 }
 
 function renderHeader({ name, pipeline }: Preview, stage: Stage): void {
-  const source = `${ORIGINS[pipeline.origin]} pipeline`;
+  const source = `pipeline: ${ORIGINS[pipeline.origin]}`;
   const fixed = pipeline.origin === "log" || pipeline.origin === "import";
   const views = VIEWS.map(([which, label]) => {
     const made = button("view", label, () => switchTo(which), label);
