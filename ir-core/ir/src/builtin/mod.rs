@@ -47,11 +47,11 @@ fn verify_cast(op: OpRef<'_>) -> Checked {
 /// A cast to the same types is its operands, and a cast back is the operands of the first cast.
 fn fold_cast(op: OpRef<'_>, _: &[Option<Attr>]) -> Option<Fold> {
     if op.operand_types() == op.result_types() {
-        return Some(Fold::values(op.operands().iter().copied()));
+        return Some(Fold::values(op.operands()));
     }
     let Def::Result(first, _) = op.body.def(*op.operands().first()?) else { return None };
     let first = op.body.op(first);
     let is_undone =
         first.spec == op.spec && first.results() == op.operands() && first.operand_types() == op.result_types();
-    is_undone.then(|| Fold::values(first.operands().iter().copied()))
+    is_undone.then(|| Fold::values(first.operands()))
 }

@@ -143,7 +143,7 @@ impl Value {
     pub fn nested(elements: &[Value], shape: &[i64]) -> Value {
         match (shape, elements) {
             ([], [only]) => only.clone(),
-            ([rows @ 1.., inner @ ..], [_, ..]) if !inner.is_empty() => {
+            ([rows @ (1..), inner @ ..], [_, ..]) if !inner.is_empty() => {
                 let row = elements.len().div_ceil(*rows as usize);
                 Value::Lanes(elements.chunks(row).map(|row| Value::nested(row, inner)).collect())
             }

@@ -34,9 +34,9 @@ impl<'a> Printer<'a> {
         self.body.expect("an op is being printed")
     }
 
-    fn number(&mut self, number: u32) {
+    fn decimal(&mut self, number: u32) {
         if number >= 10 {
-            self.number(number / 10);
+            self.decimal(number / 10);
         }
         self.out.push(char::from(b'0' + (number % 10) as u8));
     }
@@ -52,7 +52,7 @@ impl<'a> Printer<'a> {
         let member = *member;
         match label {
             Label::Text(text) => self.out.push_str(text),
-            &Label::Number(number) => self.number(number),
+            &Label::Number(number) => self.decimal(number),
         }
         member
     }
@@ -60,7 +60,7 @@ impl<'a> Printer<'a> {
     pub fn value(&mut self, value: ValueId) {
         if let Some(member) = self.value_label(value) {
             self.out.push('#');
-            self.number(member);
+            self.decimal(member);
         }
     }
 
@@ -96,7 +96,7 @@ impl<'a> Printer<'a> {
             Some((_, Some(name))) => write!(self, "^{name}"),
             Some((position, None)) => {
                 self.write("^bb");
-                self.number(position);
+                self.decimal(position);
             }
             None => self.write("^INVALIDBLOCK"),
         }
