@@ -126,7 +126,11 @@ pub trait Advisor: Send + Sync {
     }
 
     /// The edits of one of this advisor's actions, or the faults, with spans in the document, that prevent it.
-    fn edits(&self, _context: &AdviceContext<'_>, _action: &Action) -> Result<Edits, Vec<Diagnostic>> {
+    fn edits(
+        &self,
+        _context: &AdviceContext<'_>,
+        _action: &Action,
+    ) -> Result<Edits, Vec<Diagnostic>> {
         Ok(Vec::new())
     }
 }

@@ -15,23 +15,30 @@ pub struct DomTree {
 
 impl DomTree {
     pub fn new(body: &Body, region: RegionId) -> DomTree {
-        let (mut positions, mut blocks, mut parents) = (FxHashMap::default(), Vec::new(), Vec::new());
-        let mut stack: Vec<(BlockId, usize)> = body.entry_block(region).map(|entry| (entry, 0)).into_iter().collect();
+        let (mut positions, mut blocks, mut parents) =
+            (FxHashMap::default(), Vec::new(), Vec::new());
+        let mut stack: Vec<(BlockId, usize)> =
+            body.entry_block(region).map(|entry| (entry, 0)).into_iter().collect();
         while let Some((block, parent)) = stack.pop() {
             if positions.contains_key(&block) || body.block_region(block) != Some(region) {
                 continue;
             }
             positions.insert(block, blocks.len());
-            stack.extend(body.block_successors(block).iter().rev().map(|&next| (next, blocks.len())));
+            stack.extend(
+                body.block_successors(block).iter().rev().map(|&next| (next, blocks.len())),
+            );
             blocks.push(block);
             parents.push(parent);
         }
-        let predecessors = |at: usize| body.predecessors(blocks[at]).filter_map(|block| positions.get(&block).copied());
+        let predecessors = |at: usize| {
+            body.predecessors(blocks[at]).filter_map(|block| positions.get(&block).copied())
+        };
         let dominators = immediate_dominators(parents, predecessors);
         let mut sizes = vec![1; blocks.len()];
         (1..blocks.len()).rev().for_each(|at| sizes[dominators[at]] += sizes[at]);
         let mut children = vec![Vec::new(); blocks.len()];
-        let (mut intervals, mut next_free) = (vec![(0, blocks.len()); blocks.len()], vec![1; blocks.len()]);
+        let (mut intervals, mut next_free) =
+            (vec![(0, blocks.len()); blocks.len()], vec![1; blocks.len()]);
         for at in 1..blocks.len() {
             let start = next_free[dominators[at]];
             (intervals[at], next_free[at]) = ((start, start + sizes[at]), start + 1);
@@ -68,7 +75,10 @@ impl DomTree {
     }
 }
 
-fn immediate_dominators<I: Iterator<Item = usize>>(parents: Vec<usize>, predecessors: impl Fn(usize) -> I) -> Vec<usize> {
+fn immediate_dominators<I: Iterator<Item = usize>>(
+    parents: Vec<usize>,
+    predecessors: impl Fn(usize) -> I,
+) -> Vec<usize> {
     let mut semi: Vec<usize> = (0..parents.len()).collect();
     let (mut best, mut ancestors, mut path) = (semi.clone(), parents.clone(), Vec::new());
     for at in (1..parents.len()).rev() {
@@ -127,17 +137,22 @@ impl Dominance {
 
     /// Whether `value` may be used by `op`.
     pub fn value_dominates(&mut self, body: &Body, value: ValueId, op: OpId) -> bool {
-        let peer = body.defining_region(value).and_then(|region| body.ancestor_in_region(op, region));
+        let peer =
+            body.defining_region(value).and_then(|region| body.ancestor_in_region(op, region));
         peer.is_some_and(|peer| self.reaches_peer(body, value, peer))
     }
 
     /// As [`Self::value_dominates`], for an op that lies directly in the value's region.
     pub(crate) fn reaches_peer(&mut self, body: &Body, value: ValueId, peer: OpId) -> bool {
-        let (Some(home), Some(block)) = (body.defining_block(value), body.op(peer).block()) else { return false };
+        let (Some(home), Some(block)) = (body.defining_block(value), body.op(peer).block()) else {
+            return false;
+        };
         let Some(region) = body.block_region(home) else { return false };
         match body.def(value) {
             _ if home != block => self.tree(body, region).dominates(home, block),
-            Def::Result(definition, _) => body.is_before(definition, peer) || !body.has_ssa_dominance(region),
+            Def::Result(definition, _) => {
+                body.is_before(definition, peer) || !body.has_ssa_dominance(region)
+            }
             _ => true,
         }
     }
@@ -145,7 +160,10 @@ impl Dominance {
     /// Whether `first` runs before `second` whenever `second` runs. An op does not dominate itself or
     /// the ops inside it.
     pub fn op_dominates(&mut self, body: &Body, first: OpId, second: OpId) -> bool {
-        let (Some(home), Some(region)) = (body.op(first).block(), body.op(first).parent_region()) else { return false };
+        let (Some(home), Some(region)) = (body.op(first).block(), body.op(first).parent_region())
+        else {
+            return false;
+        };
         let Some(peer) = body.ancestor_in_region(second, region) else { return false };
         match body.op(peer).block() {
             Some(block) if block != home => self.tree(body, region).dominates(home, block),

@@ -47,7 +47,8 @@ impl Symbol {
 
     /// Whether a unit that read one of the two would see no difference in the other.
     pub fn reads_like(&self, other: &Symbol) -> bool {
-        let same_entry = |(a, b): ((&Name, &Attr), (&Name, &Attr))| a.0 == b.0 && a.1.identical(b.1);
+        let same_entry =
+            |(a, b): ((&Name, &Attr), (&Name, &Attr))| a.0 == b.0 && a.1.identical(b.1);
         (&self.name, self.spec, self.has_body) == (&other.name, other.spec, other.has_body)
             && self.attrs.len() == other.attrs.len()
             && self.attrs.iter().zip(other.attrs.iter()).all(same_entry)
@@ -121,7 +122,9 @@ impl<'a> Symbols<'a> {
 
     /// Resolves the symbol reference in an attribute of `op`; unknown if there is none.
     pub fn lookup_attr(&self, op: OpRef<'_>, attr: &str) -> Lookup {
-        op.attr(attr).and_then(Attr::as_symbol).map_or(Lookup::Unknown, |path| self.lookup(op.id, path))
+        op.attr(attr)
+            .and_then(Attr::as_symbol)
+            .map_or(Lookup::Unknown, |path| self.lookup(op.id, path))
     }
 
     /// Resolves `@a::@b` inside `table`.
@@ -133,11 +136,15 @@ impl<'a> Symbols<'a> {
             }
             current = match (self.child(current.id, name), self.outline) {
                 (Some(child), _) => self.body.op(child),
-                (None, Some(outline)) if current.id == self.body.root() => return outline.lookup(path),
+                (None, Some(outline)) if current.id == self.body.root() => {
+                    return outline.lookup(path);
+                }
                 (None, _) if depth > 0 && current.has(Trait::Unknown) => return Lookup::Unknown,
                 (None, _) => return Lookup::Missing,
             };
         }
-        Symbol::of(current).filter(|_| !current.has(Trait::Unknown)).map_or(Lookup::Unknown, Lookup::Found)
+        Symbol::of(current)
+            .filter(|_| !current.has(Trait::Unknown))
+            .map_or(Lookup::Unknown, Lookup::Found)
     }
 }

@@ -75,7 +75,10 @@ impl<'a> Copier<'a> {
         state.regions = regions.into_iter().map(|region| self.region(region, false)).collect();
         let copy = self.target.create_op(state);
         for index in 0..self.target.ops[copy].results.len() {
-            self.pair(self.source().ops[original].results[index], self.target.ops[copy].results[index]);
+            self.pair(
+                self.source().ops[original].results[index],
+                self.target.ops[copy].results[index],
+            );
         }
         self.copied.push((original, copy));
         copy

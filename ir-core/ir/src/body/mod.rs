@@ -279,7 +279,9 @@ impl Body {
 
     /// Erases the arguments, which must be unused, whose index `doomed` selects.
     pub fn erase_arguments(&mut self, block: BlockId, mut doomed: impl FnMut(usize) -> bool) {
-        for (index, value) in std::mem::take(&mut self.blocks[block].arguments).into_iter().enumerate() {
+        for (index, value) in
+            std::mem::take(&mut self.blocks[block].arguments).into_iter().enumerate()
+        {
             if doomed(index) {
                 self.erase_value(value);
             } else {
@@ -338,7 +340,11 @@ impl Body {
     pub(crate) fn degrade(&mut self, op: OpId) {
         let declared = std::mem::replace(&mut self.ops[op].spec, crate::builtin::unknown_spec());
         self.rare_mut(op).foreign.get_or_insert_with(|| {
-            Box::new(Foreign { name: declared.name.clone(), declared: Some(declared), ..Foreign::default() })
+            Box::new(Foreign {
+                name: declared.name.clone(),
+                declared: Some(declared),
+                ..Foreign::default()
+            })
         });
     }
 

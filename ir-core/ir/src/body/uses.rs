@@ -109,7 +109,8 @@ impl Body {
     pub fn set_operand(&mut self, op: OpId, index: usize, value: ValueId) {
         let data = &mut self.ops[op];
         let old = std::mem::replace(&mut data.operands[index], value);
-        self.uses.unlink(self.values.get_mut(old).map(|old| &mut old.uses), data.operand_uses[index]);
+        self.uses
+            .unlink(self.values.get_mut(old).map(|old| &mut old.uses), data.operand_uses[index]);
         data.operand_uses[index] = self.uses.link(&mut self.values[value].uses, op, index);
     }
 
@@ -177,7 +178,8 @@ impl Body {
     pub fn set_successor(&mut self, op: OpId, index: usize, block: BlockId) {
         let rare = self.ops[op].rare.get_or_insert_default();
         let old = std::mem::replace(&mut rare.successors[index], block);
-        self.uses.unlink(self.blocks.get_mut(old).map(|old| &mut old.uses), rare.successor_uses[index]);
+        self.uses
+            .unlink(self.blocks.get_mut(old).map(|old| &mut old.uses), rare.successor_uses[index]);
         rare.successor_uses[index] = self.uses.link(&mut self.blocks[block].uses, op, index);
     }
 

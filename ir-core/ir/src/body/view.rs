@@ -194,9 +194,8 @@ impl<'a> OpRef<'a> {
 
     /// The name under which the op is entered in its symbol table.
     pub fn symbol_name(self) -> Option<&'a str> {
-        self.string("sym_name").or_else(|| {
-            self.foreign()?.properties.as_ref()?.as_dict()?.get("sym_name")?.as_str()
-        })
+        self.string("sym_name")
+            .or_else(|| self.foreign()?.properties.as_ref()?.as_dict()?.get("sym_name")?.as_str())
     }
 
     #[inline]

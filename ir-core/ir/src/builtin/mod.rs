@@ -9,13 +9,15 @@ pub static DIALECT: Dialect = Dialect::new("builtin", &[include_str!("ops.decl")
 static NO_DIALECT: Dialect = Dialect::new("", &["op unknown\n  traits unknown"], &[], |_| {});
 
 pub fn module_spec() -> &'static OpSpec {
-    static SPEC: LazyLock<&OpSpec> = LazyLock::new(|| DIALECT.op("module").expect("it is declared"));
+    static SPEC: LazyLock<&OpSpec> =
+        LazyLock::new(|| DIALECT.op("module").expect("it is declared"));
     &SPEC
 }
 
 /// The spec of every op that has none of its own.
 pub fn unknown_spec() -> &'static OpSpec {
-    static SPEC: LazyLock<&OpSpec> = LazyLock::new(|| NO_DIALECT.op("unknown").expect("it is declared"));
+    static SPEC: LazyLock<&OpSpec> =
+        LazyLock::new(|| NO_DIALECT.op("unknown").expect("it is declared"));
     &SPEC
 }
 
@@ -51,7 +53,8 @@ fn fold_cast(op: OpRef<'_>, _: &[Option<Attr>]) -> Option<Fold> {
     }
     let Def::Result(first, _) = op.body.def(*op.operands().first()?) else { return None };
     let first = op.body.op(first);
-    let is_undone =
-        first.spec == op.spec && first.results() == op.operands() && first.operand_types() == op.result_types();
+    let is_undone = first.spec == op.spec
+        && first.results() == op.operands()
+        && first.operand_types() == op.result_types();
     is_undone.then(|| Fold::values(first.operands()))
 }

@@ -1,10 +1,10 @@
 //! Reads the text of a format, and settles its spacing.
 
 use super::{Element, Format, Group, Item, Kind, Values, inference};
+use crate::Dialect;
 use crate::parse::{Tok, is_bare_identifier};
 use crate::spec::words::{Word, Words};
 use crate::spec::{Arity, Form, OpSpec, ParamSpec, Slot, Typed};
-use crate::Dialect;
 
 type Outcome<T> = Result<T, String>;
 
@@ -25,9 +25,13 @@ impl Format {
     pub fn of_op(spec: &OpSpec) -> Outcome<Format> {
         let mut format = Format::new(&spec.syntax, spec.dialect, Some(spec), &spec.attrs, None)?;
         let mut items = Vec::new();
-        format.elements.iter().for_each(|it| it.kind.for_each_item(&mut |item| items.push(item.clone())));
+        format
+            .elements
+            .iter()
+            .for_each(|it| it.kind.for_each_item(&mut |item| items.push(item.clone())));
         for (index, slot) in spec.operands.iter().enumerate() {
-            if !items.contains(&Item::Operand(Some(index))) && !items.contains(&Item::Operand(None)) {
+            if !items.contains(&Item::Operand(Some(index))) && !items.contains(&Item::Operand(None))
+            {
                 return Err(format!("the operand `{}` is missing", slot.name));
             }
             if let Arity::Nested(sizes) = &slot.arity
@@ -52,7 +56,8 @@ impl Format {
         self_type: Option<usize>,
     ) -> Outcome<Format> {
         let words = Words::new(syntax);
-        let mut compiler = Compiler { words, dialect, op, attrs, self_type, depth: 0, has_prop_dict: false };
+        let mut compiler =
+            Compiler { words, dialect, op, attrs, self_type, depth: 0, has_prop_dict: false };
         let (mut elements, _) = compiler.sequence()?;
         compiler.words.expect_end()?;
         Spacing { wants_space: true, after_punctuation: false, restores_after_group: op.is_none() }
@@ -66,7 +71,13 @@ impl Format {
             });
         }
         let forms = attrs.iter().map(|slot| slot.constraint.form()).collect();
-        Ok(Format { elements, forms, is_shown, has_prop_dict: compiler.has_prop_dict, steps: Vec::new() })
+        Ok(Format {
+            elements,
+            forms,
+            is_shown,
+            has_prop_dict: compiler.has_prop_dict,
+            steps: Vec::new(),
+        })
     }
 }
 
@@ -98,10 +109,16 @@ impl Compiler<'_> {
         self.words.expect(')').map(|()| value)
     }
 
-    fn separated<T>(&mut self, mark: char, item: impl Fn(&mut Self) -> Outcome<T>) -> Outcome<Vec<T>> {
+    fn separated<T>(
+        &mut self,
+        mark: char,
+        item: impl Fn(&mut Self) -> Outcome<T>,
+    ) -> Outcome<Vec<T>> {
         self.enclosed(|compiler| {
             let mut items = Vec::new();
-            while compiler.words.peek() != Word::Mark(')') && (items.is_empty() || compiler.words.eat(mark)) {
+            while compiler.words.peek() != Word::Mark(')')
+                && (items.is_empty() || compiler.words.eat(mark))
+            {
                 items.push(item(compiler)?);
             }
             Ok(items)
@@ -114,8 +131,12 @@ impl Compiler<'_> {
             Word::Literal("") => Kind::Glue,
             Word::Literal(" ") => Kind::Space,
             Word::Literal("\\n") => Kind::Newline,
-            Word::Literal(word) if is_bare_identifier(word.as_bytes()) => Kind::Keyword(word.into()),
-            Word::Literal(mark) => Kind::Token(Tok::punctuation(mark).ok_or_else(|| format!("bad literal `{mark}`"))?),
+            Word::Literal(word) if is_bare_identifier(word.as_bytes()) => {
+                Kind::Keyword(word.into())
+            }
+            Word::Literal(mark) => {
+                Kind::Token(Tok::punctuation(mark).ok_or_else(|| format!("bad literal `{mark}`"))?)
+            }
             Word::Name("attr-dict") => Kind::AttrDict { has_keyword: false },
             Word::Name("attr-dict-with-keyword") => Kind::AttrDict { has_keyword: true },
             Word::Name("prop-dict") => {
@@ -161,7 +182,9 @@ impl Compiler<'_> {
             (_, Some(slot)) => self.variable(slot),
             (_, None) => None,
         };
-        found.filter(|item| self.op.is_some() || matches!(item, Item::Attr(_))).ok_or_else(|| format!("unknown `{name}`"))
+        found
+            .filter(|item| self.op.is_some() || matches!(item, Item::Attr(_)))
+            .ok_or_else(|| format!("unknown `{name}`"))
     }
 
     fn variable(&self, name: &str) -> Option<Item> {
@@ -170,8 +193,12 @@ impl Compiler<'_> {
         }
         let op = self.op?;
         let region = || Some(Item::Region(Some(op.regions.iter().position(|it| it.name == name)?)));
-        let successor = || Some(Item::Successor(Some(op.successors.iter().position(|it| it.name == name)?)));
-        op.operand_index(name).map(|slot| Item::Operand(Some(slot))).or_else(region).or_else(successor)
+        let successor =
+            || Some(Item::Successor(Some(op.successors.iter().position(|it| it.name == name)?)));
+        op.operand_index(name)
+            .map(|slot| Item::Operand(Some(slot)))
+            .or_else(region)
+            .or_else(successor)
     }
 
     fn values(&mut self) -> Outcome<Values> {
@@ -191,7 +218,8 @@ impl Compiler<'_> {
         self.words.expect('<')?;
         let name = self.words.name()?;
         self.words.expect('>')?;
-        let directive = self.dialect.directive(name).ok_or_else(|| format!("no hook for `custom<{name}>`"))?;
+        let directive =
+            self.dialect.directive(name).ok_or_else(|| format!("no hook for `custom<{name}>`"))?;
         let arguments = self.separated(',', |compiler| match compiler.words.peek() {
             Word::Text(_) => Ok((Item::Text(compiler.words.text()?), true)),
             _ if compiler.words.eat_name("ref") => Ok((compiler.enclosed(Self::item)?, true)),
@@ -212,7 +240,10 @@ impl Compiler<'_> {
 
     fn clause(&mut self) -> Outcome<Vec<Element>> {
         let (mut elements, _) = self.sequence()?;
-        if !matches!(elements.first(), Some(Element { kind: Kind::Keyword(_) | Kind::Token(_), .. })) {
+        if !matches!(
+            elements.first(),
+            Some(Element { kind: Kind::Keyword(_) | Kind::Token(_), .. })
+        ) {
             return Err("a clause of oilist starts with a literal".into());
         }
         if elements.len() == 2 {
@@ -233,15 +264,24 @@ impl Compiler<'_> {
         };
         self.imply_unit(holder, at);
         let anchor = holder[at].kind.clone();
-        Ok(Kind::Optional(Box::new(Group { then, otherwise, anchor, is_inverted: then_anchor.is_none() })))
+        Ok(Kind::Optional(Box::new(Group {
+            then,
+            otherwise,
+            anchor,
+            is_inverted: then_anchor.is_none(),
+        })))
     }
 
     fn fields(&mut self) -> Outcome<Vec<(usize, Element)>> {
         let mut fields = Vec::new();
         for kind in self.separated(',', Self::element)? {
-            let plain = |slot: usize| (slot, element(Kind::Item { item: Item::Attr(slot), is_qualified: false }));
+            let plain = |slot: usize| {
+                (slot, element(Kind::Item { item: Item::Attr(slot), is_qualified: false }))
+            };
             let mut slots = Vec::new();
-            kind.for_each_item(&mut |item| slots.extend(if let Item::Attr(slot) = item { Some(*slot) } else { None }));
+            kind.for_each_item(&mut |item| {
+                slots.extend(if let Item::Attr(slot) = item { Some(*slot) } else { None })
+            });
             match (&kind, &slots[..]) {
                 (Kind::Params(_), _) => fields.extend(slots.into_iter().map(plain)),
                 (_, &[slot]) => fields.push((slot, element(kind))),
@@ -268,7 +308,8 @@ impl Spacing {
                     let text = token.spelling();
                     let tight = if self.after_punctuation { ">)}]," } else { "<>(){}[]," };
                     *is_spaced = self.wants_space && !(text.len() == 1 && tight.contains(text));
-                    (self.wants_space, self.after_punctuation) = (!matches!(text, "<" | "(" | "{" | "["), true);
+                    (self.wants_space, self.after_punctuation) =
+                        (!matches!(text, "<" | "(" | "{" | "["), true);
                 }
                 Kind::Keyword(_) => {
                     *is_spaced = self.wants_space;
@@ -287,9 +328,17 @@ impl Spacing {
                     self.settle(&mut group.otherwise);
                 }
                 Kind::OiList(clauses) => clauses.iter_mut().for_each(|clause| self.settle(clause)),
-                Kind::Item { .. } | Kind::FunctionalType(..) | Kind::Custom(..) | Kind::Params(_) | Kind::Struct(_) => {
+                Kind::Item { .. }
+                | Kind::FunctionalType(..)
+                | Kind::Custom(..)
+                | Kind::Params(_)
+                | Kind::Struct(_) => {
                     let is_struct = matches!(kind, Kind::Struct(_));
-                    *is_spaced = if is_struct { self.wants_space } else { self.wants_space || !self.after_punctuation };
+                    *is_spaced = if is_struct {
+                        self.wants_space
+                    } else {
+                        self.wants_space || !self.after_punctuation
+                    };
                     (self.wants_space, self.after_punctuation) = (true, false);
                 }
             }

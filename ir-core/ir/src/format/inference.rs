@@ -19,7 +19,8 @@ pub(super) enum Source {
 /// Orders the steps so that each source is known before it is used.
 pub(super) fn plan(spec: &OpSpec, items: &[Item]) -> Result<Vec<Step>, String> {
     let operands = (0..spec.operands.len()).map(Typed::Operand);
-    let values: Vec<Typed> = operands.clone().chain((0..spec.results.len()).map(Typed::Result)).collect();
+    let values: Vec<Typed> =
+        operands.clone().chain((0..spec.results.len()).map(Typed::Result)).collect();
     let is_written = |typed: &Typed| {
         let (own, all) = match *typed {
             Typed::Operand(slot) => (Values::Operand(Some(slot)), Values::Operand(None)),
@@ -37,7 +38,9 @@ pub(super) fn plan(spec: &OpSpec, items: &[Item]) -> Result<Vec<Step>, String> {
     }
     let (mut steps, mut open) = (Vec::new(), values);
     open.retain(|typed| !is_written(typed));
-    while let Some(step) = open.iter().find_map(|&target| next_step(spec, &relations, &open, target)) {
+    while let Some(step) =
+        open.iter().find_map(|&target| next_step(spec, &relations, &open, target))
+    {
         open.retain(|&typed| typed != step.target);
         steps.push(step);
     }
@@ -58,12 +61,13 @@ fn next_step(spec: &OpSpec, relations: &[Relation], open: &[Typed], target: Type
         relations.iter().find_map(|relation| match relation {
             Relation::Same(Aspect::Type, members) if members.contains(&target) => {
                 let known = members.iter().filter(|member| !open.contains(member));
-                let source = known.min_by_key(|&&member| spec.slot(member).arity != crate::spec::Arity::One)?;
+                let source = known
+                    .min_by_key(|&&member| spec.slot(member).arity != crate::spec::Arity::One)?;
                 Some(Source::Slot(*source, None))
             }
-            Relation::Derived { target: derived, source, transform, .. } => {
-                (*derived == target && !open.contains(source)).then_some(Source::Slot(*source, Some(*transform)))
-            }
+            Relation::Derived { target: derived, source, transform, .. } => (*derived == target
+                && !open.contains(source))
+            .then_some(Source::Slot(*source, Some(*transform))),
             Relation::Same(..) => None,
         })
     };

@@ -38,8 +38,13 @@ enum Kind {
     /// Empty backticks, which suppress a space.
     Glue,
     Newline,
-    Item { item: Item, is_qualified: bool },
-    AttrDict { has_keyword: bool },
+    Item {
+        item: Item,
+        is_qualified: bool,
+    },
+    AttrDict {
+        has_keyword: bool,
+    },
     PropDict,
     FunctionalType(Values, Values),
     /// The flag marks a `ref(...)`.
@@ -85,14 +90,21 @@ enum Values {
 impl Kind {
     /// Visits each item that the element reads.
     fn for_each_item(&self, visit: &mut dyn FnMut(&Item)) {
-        let mut all = |elements: &[Element]| elements.iter().for_each(|it| it.kind.for_each_item(visit));
+        let mut all =
+            |elements: &[Element]| elements.iter().for_each(|it| it.kind.for_each_item(visit));
         match self {
-            Kind::Optional(group) => [&group.then, &group.otherwise].into_iter().for_each(|it| all(it)),
+            Kind::Optional(group) => {
+                [&group.then, &group.otherwise].into_iter().for_each(|it| all(it))
+            }
             Kind::OiList(clauses) => clauses.iter().for_each(|it| all(it)),
             Kind::Struct(fields) => fields.iter().for_each(|(_, it)| it.kind.for_each_item(visit)),
             Kind::Item { item, .. } => visit(item),
-            Kind::FunctionalType(inputs, results) => [inputs, results].into_iter().for_each(|it| visit(&Item::Types(*it))),
-            Kind::Custom(_, arguments) => arguments.iter().filter(|it| !it.1).for_each(|it| visit(&it.0)),
+            Kind::FunctionalType(inputs, results) => {
+                [inputs, results].into_iter().for_each(|it| visit(&Item::Types(*it)))
+            }
+            Kind::Custom(_, arguments) => {
+                arguments.iter().filter(|it| !it.1).for_each(|it| visit(&it.0))
+            }
             Kind::Params(slots) => slots.iter().for_each(|&slot| visit(&Item::Attr(slot))),
             Kind::Implied(slot) => visit(&Item::Attr(*slot)),
             _ => {}

@@ -15,11 +15,17 @@ struct Writer<'w> {
 
 impl Format {
     pub fn print_op(&self, printer: &mut Printer<'_>, op: OpRef<'_>) {
-        Writer { format: self, slots: &op.spec.attrs, op: Some(op), params: &[] }.sequence(printer, &self.elements);
+        Writer { format: self, slots: &op.spec.attrs, op: Some(op), params: &[] }
+            .sequence(printer, &self.elements);
     }
 
     pub fn print_params(&self, printer: &mut Printer<'_>, instance: &Instance) {
-        let writer = Writer { format: self, slots: &instance.def.params, op: None, params: &instance.params };
+        let writer = Writer {
+            format: self,
+            slots: &instance.def.params,
+            op: None,
+            params: &instance.params,
+        };
         writer.sequence(printer, &self.elements);
     }
 }
@@ -45,7 +51,8 @@ impl<'w> Writer<'w> {
     fn is_telling(self, slot: usize) -> bool {
         let declared = &self.slots[slot];
         self.attr(slot).is_some_and(|attr| {
-            let is_empty_list = declared.arity == Arity::Many && attr.as_array().is_some_and(<[Attr]>::is_empty);
+            let is_empty_list =
+                declared.arity == Arity::Many && attr.as_array().is_some_and(<[Attr]>::is_empty);
             Some(attr) != declared.default.as_ref() && !is_empty_list
         })
     }
@@ -88,7 +95,9 @@ impl<'w> Writer<'w> {
 
     fn element(self, printer: &mut Printer<'_>, element: &Element) {
         let is_omitted = match element.kind {
-            Kind::Item { item: Item::Attr(slot), .. } if self.op.is_some() => self.attr(slot).is_none(),
+            Kind::Item { item: Item::Attr(slot), .. } if self.op.is_some() => {
+                self.attr(slot).is_none()
+            }
             Kind::Item { item: Item::Attr(slot), .. } => !self.is_telling(slot),
             _ => false,
         };
@@ -106,15 +115,23 @@ impl<'w> Writer<'w> {
             Kind::Glue | Kind::Implied(_) => {}
             Kind::Item { item, is_qualified } => self.item(printer, item, *is_qualified),
             Kind::AttrDict { has_keyword } => {
-                self.dictionary(printer, if *has_keyword { " attributes {" } else { " {" }, false, "}");
+                self.dictionary(
+                    printer,
+                    if *has_keyword { " attributes {" } else { " {" },
+                    false,
+                    "}",
+                );
             }
             Kind::PropDict => self.dictionary(printer, " <{", true, "}>"),
             Kind::FunctionalType(inputs, results) => {
-                let types = |values: &Values| self.op.map_or(Vec::new(), |op| op.body.types(self.values(*values)));
+                let types = |values: &Values| {
+                    self.op.map_or(Vec::new(), |op| op.body.types(self.values(*values)))
+                };
                 printer.function_type(&types(inputs), &types(results));
             }
             Kind::Custom(directive, arguments) => {
-                let arguments: Vec<PrintedArg<'_>> = arguments.iter().map(|(item, _)| self.argument(item)).collect();
+                let arguments: Vec<PrintedArg<'_>> =
+                    arguments.iter().map(|(item, _)| self.argument(item)).collect();
                 (directive.print)(printer, &arguments);
             }
             Kind::Optional(group) => {
@@ -122,7 +139,9 @@ impl<'w> Writer<'w> {
                 self.sequence(printer, if is_taken { &group.then } else { &group.otherwise });
             }
             Kind::OiList(clauses) => {
-                let shown = clauses.iter().filter(|clause| clause.iter().any(|it| self.is_present(&it.kind)));
+                let shown = clauses
+                    .iter()
+                    .filter(|clause| clause.iter().any(|it| self.is_present(&it.kind)));
                 shown.for_each(|clause| self.sequence(printer, clause));
             }
             Kind::Params(slots) => {
@@ -130,10 +149,13 @@ impl<'w> Writer<'w> {
                 printer.list(shown, |printer, &slot| self.item(printer, &Item::Attr(slot), false));
             }
             Kind::Struct(fields) => {
-                printer.list(fields.iter().filter(|field| self.is_telling(field.0)), |printer, (slot, value)| {
-                    write!(printer, "{} = ", self.slots[*slot].name);
-                    self.element(printer, value);
-                });
+                printer.list(
+                    fields.iter().filter(|field| self.is_telling(field.0)),
+                    |printer, (slot, value)| {
+                        write!(printer, "{} = ", self.slots[*slot].name);
+                        self.element(printer, value);
+                    },
+                );
             }
         }
     }
@@ -143,8 +165,13 @@ impl<'w> Writer<'w> {
         let is_shown = |name: &str, value: &Attr| {
             let slot = self.slots.iter().position(|slot| slot.name == name);
             let is_elided = match slot {
-                Some(slot) => self.format.is_shown[slot] || self.slots[slot].default.as_ref() == Some(value),
-                None => (name == OPERAND_SEGMENTS || name == RESULT_SEGMENTS) && self.knows_segments(name),
+                Some(slot) => {
+                    self.format.is_shown[slot] || self.slots[slot].default.as_ref() == Some(value)
+                }
+                None => {
+                    (name == OPERAND_SEGMENTS || name == RESULT_SEGMENTS)
+                        && self.knows_segments(name)
+                }
             };
             !is_elided && (!self.format.has_prop_dict || slot.is_some() == of_properties)
         };
@@ -153,9 +180,16 @@ impl<'w> Writer<'w> {
 
     /// Segment sizes are printed only if the format lumps all operands, or all results, together.
     fn knows_segments(self, name: &str) -> bool {
-        let lumped = if name == OPERAND_SEGMENTS { Item::Operand(None) } else { Item::Types(Values::Result(None)) };
+        let lumped = if name == OPERAND_SEGMENTS {
+            Item::Operand(None)
+        } else {
+            Item::Types(Values::Result(None))
+        };
         let mut is_lumped = false;
-        self.format.elements.iter().for_each(|it| it.kind.for_each_item(&mut |item| is_lumped |= *item == lumped));
+        self.format
+            .elements
+            .iter()
+            .for_each(|it| it.kind.for_each_item(&mut |item| is_lumped |= *item == lumped));
         !is_lumped
     }
 
@@ -164,9 +198,11 @@ impl<'w> Writer<'w> {
             (&Item::Attr(slot), _) => {
                 let Some(attr) = self.attr(slot) else { return };
                 let items = attr.as_array().filter(|_| self.slots[slot].arity == Arity::Many);
-                printer.list(items.unwrap_or(std::slice::from_ref(attr)), |printer, attr| match is_qualified {
-                    true => printer.attr(attr),
-                    false => self.format.forms[slot].write(printer, attr, self.op.is_none()),
+                printer.list(items.unwrap_or(std::slice::from_ref(attr)), |printer, attr| {
+                    match is_qualified {
+                        true => printer.attr(attr),
+                        false => self.format.forms[slot].write(printer, attr, self.op.is_none()),
+                    }
                 });
             }
             (&Item::Operand(slot), _) => printer.values(self.values(Values::Operand(slot))),
@@ -176,21 +212,30 @@ impl<'w> Writer<'w> {
                     Values::Result(slot) => slot.map(|slot| &op.spec.results[slot]),
                 };
                 let is_stripped = !is_qualified
-                    && slot.is_some_and(|slot| slot.arity == Arity::One && slot.constraint.instance().is_some());
+                    && slot.is_some_and(|slot| {
+                        slot.arity == Arity::One && slot.constraint.instance().is_some()
+                    });
                 match self.values(values) {
                     [only] if is_stripped => printer.stripped_type(op.body.ty(*only)),
                     all => printer.value_types(all),
                 }
             }
-            (&Item::Region(slot), Some(op)) => printer.list(self.regions(slot), |printer, &region| {
-                let terminator = op.body.entry_block(region).and_then(|block| op.body.terminator(block));
-                let is_implied = op.spec.implicit_terminator.is_some()
-                    && terminator.is_some_and(|it| {
-                        it.operands().is_empty() && it.results().is_empty() && it.attrs().is_empty()
-                    });
-                printer.region(region, RegionStyle::new(true, !is_implied));
-            }),
-            (&Item::Successor(slot), _) => printer.list(self.successors(slot), |printer, &it| printer.successor(it)),
+            (&Item::Region(slot), Some(op)) => {
+                printer.list(self.regions(slot), |printer, &region| {
+                    let terminator =
+                        op.body.entry_block(region).and_then(|block| op.body.terminator(block));
+                    let is_implied = op.spec.implicit_terminator.is_some()
+                        && terminator.is_some_and(|it| {
+                            it.operands().is_empty()
+                                && it.results().is_empty()
+                                && it.attrs().is_empty()
+                        });
+                    printer.region(region, RegionStyle::new(true, !is_implied));
+                })
+            }
+            (&Item::Successor(slot), _) => {
+                printer.list(self.successors(slot), |printer, &it| printer.successor(it))
+            }
             _ => {}
         }
     }

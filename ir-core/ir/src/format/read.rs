@@ -6,7 +6,9 @@ use crate::parse::{Operand, Parser, Tok};
 use crate::spec::{
     Arity, Directive, OpSpec, ParamSpec, ParsedArg, RESULT_SEGMENTS, Slot, Typed, Verdict,
 };
-use crate::{Attr, Attrs, BlockId, Checked, OpState, RegionId, SmallVec, Span, Trait, Type, smallvec};
+use crate::{
+    Attr, Attrs, BlockId, Checked, OpState, RegionId, SmallVec, Span, Trait, Type, smallvec,
+};
 
 /// What has been read so far, each with the slot that it fills.
 struct Reader<'r> {
@@ -34,15 +36,23 @@ impl Format {
         reader.finish(parser, state)
     }
 
-    pub fn parse_params(&self, parser: &mut Parser<'_>, spec: &'static ParamSpec) -> Checked<Vec<Attr>> {
+    pub fn parse_params(
+        &self,
+        parser: &mut Parser<'_>,
+        spec: &'static ParamSpec,
+    ) -> Checked<Vec<Attr>> {
         let start = parser.span();
         let mut reader = Reader::new(self, crate::builtin::unknown_spec(), &spec.params);
         reader.sequence(parser, &self.elements)?;
         for (slot, value) in spec.params.iter().zip(&reader.attrs) {
             let Some(value) = value else { continue };
-            let items = value.as_array().filter(|_| slot.arity == Arity::Many).unwrap_or(std::slice::from_ref(value));
+            let items = value
+                .as_array()
+                .filter(|_| slot.arity == Arity::Many)
+                .unwrap_or(std::slice::from_ref(value));
             if items.iter().any(|item| slot.constraint.check_attr(item) == Verdict::Fails) {
-                let message = format!("failed to verify '{}': {}", slot.name, slot.constraint.description);
+                let message =
+                    format!("failed to verify '{}': {}", slot.name, slot.constraint.description);
                 return Err(parser.error(parser.span_from(start), message));
             }
         }
@@ -77,7 +87,9 @@ impl<'r> Reader<'r> {
             Kind::Space | Kind::Glue | Kind::Newline => {}
             Kind::Item { item, .. } => self.item(parser, item)?,
             Kind::AttrDict { has_keyword: false } => parser.attr_dict(&mut self.dictionary)?,
-            Kind::AttrDict { has_keyword: true } => parser.attr_dict_with_keyword(&mut self.dictionary)?,
+            Kind::AttrDict { has_keyword: true } => {
+                parser.attr_dict_with_keyword(&mut self.dictionary)?
+            }
             Kind::PropDict if parser.eat(Tok::Less) => {
                 parser.attr_dict(&mut self.dictionary)?;
                 parser.expect(Tok::Greater)?;
@@ -113,31 +125,42 @@ impl<'r> Reader<'r> {
             Kind::Item { item: Item::Region(_), .. } => parser.at(Tok::LBrace),
             Kind::Item { item: Item::Successor(_), .. } => parser.at(Tok::Caret),
             Kind::Item { .. } | Kind::FunctionalType(..) => parser.at_type(),
-            Kind::Params(slots) => slots.first().is_some_and(|&slot| self.format.forms[slot].starts_at(parser)),
+            Kind::Params(slots) => {
+                slots.first().is_some_and(|&slot| self.format.forms[slot].starts_at(parser))
+            }
             Kind::Struct(_) => parser.at(Tok::Bare),
             _ => false,
         }
     }
 
     fn optional(&mut self, parser: &mut Parser<'_>, group: &Group) -> Checked {
-        let Some(at) = group.then.iter().position(|it| !it.kind.is_white_space()) else { return Ok(()) };
+        let Some(at) = group.then.iter().position(|it| !it.kind.is_white_space()) else {
+            return Ok(());
+        };
         let first = &group.then[at].kind;
         // A directive at the front is optional by itself: it declines by consuming nothing.
         if let Kind::Custom(..) = first {
             let start = parser.span();
             self.element(parser, first)?;
-            let rest = if parser.span() == start { &group.otherwise[..] } else { &group.then[at + 1..] };
+            let rest =
+                if parser.span() == start { &group.otherwise[..] } else { &group.then[at + 1..] };
             return self.sequence(parser, rest);
         }
-        self.sequence(parser, if self.starts(parser, first) { &group.then } else { &group.otherwise })
+        self.sequence(
+            parser,
+            if self.starts(parser, first) { &group.then } else { &group.otherwise },
+        )
     }
 
     fn clauses(&mut self, parser: &mut Parser<'_>, clauses: &[Vec<Element>]) -> Checked {
         let mut seen = vec![false; clauses.len()];
-        while let Some(at) = clauses.iter().position(|clause| self.starts(parser, &clause[0].kind)) {
+        while let Some(at) = clauses.iter().position(|clause| self.starts(parser, &clause[0].kind))
+        {
             if std::mem::replace(&mut seen[at], true) {
                 let word = parser.spelling();
-                let message = format!("`{word}` clause can appear at most once in the expansion of the oilist directive");
+                let message = format!(
+                    "`{word}` clause can appear at most once in the expansion of the oilist directive"
+                );
                 return Err(parser.error(parser.name_span(), message));
             }
             self.sequence(parser, &clauses[at])?;
@@ -162,20 +185,34 @@ impl<'r> Reader<'r> {
             let span = parser.span();
             let name = parser.keyword()?;
             parser.expect(Tok::Equal)?;
-            let at = fields.iter().position(|(slot, _)| self.slots[*slot].name == name).filter(|&at| !seen[at]);
-            let at = at.ok_or_else(|| parser.error(span, format!("duplicate or unknown struct parameter name: {name}")))?;
+            let at = fields
+                .iter()
+                .position(|(slot, _)| self.slots[*slot].name == name)
+                .filter(|&at| !seen[at]);
+            let at = at.ok_or_else(|| {
+                parser.error(span, format!("duplicate or unknown struct parameter name: {name}"))
+            })?;
             seen[at] = true;
             match &fields[at].1.kind {
-                Kind::Item { item: Item::Attr(slot), .. } => self.attrs[*slot] = Some(self.field(parser, *slot)?),
+                Kind::Item { item: Item::Attr(slot), .. } => {
+                    self.attrs[*slot] = Some(self.field(parser, *slot)?)
+                }
                 other => self.element(parser, other)?,
             }
             if !parser.eat(Tok::Comma) {
                 break;
             }
         }
-        let unseen = fields.iter().zip(seen).filter(|(_, is_seen)| !is_seen).map(|(field, _)| &self.slots[field.0]);
+        let unseen = fields
+            .iter()
+            .zip(seen)
+            .filter(|(_, is_seen)| !is_seen)
+            .map(|(field, _)| &self.slots[field.0]);
         match unseen.into_iter().find(|slot| !slot.may_be_omitted() && slot.arity != Arity::Many) {
-            Some(slot) => Err(parser.error(parser.span(), format!("struct is missing required parameter: {}", slot.name))),
+            Some(slot) => Err(parser.error(
+                parser.span(),
+                format!("struct is missing required parameter: {}", slot.name),
+            )),
             None => Ok(()),
         }
     }
@@ -188,7 +225,9 @@ impl<'r> Reader<'r> {
         }
         let single = Slot { arity: Arity::One, ..declared.clone() };
         let mut items = vec![form.read(parser, &single)?];
-        while parser.at(Tok::Comma) && parser.lookahead().nth(1).is_some_and(|it| it.kind != Tok::Equal) {
+        while parser.at(Tok::Comma)
+            && parser.lookahead().nth(1).is_some_and(|it| it.kind != Tok::Equal)
+        {
             parser.bump();
             items.push(form.read(parser, &single)?);
         }
@@ -219,17 +258,21 @@ impl<'r> Reader<'r> {
                 let mut is_next = *arity == Arity::One || parser.at(Tok::Percent);
                 while is_next {
                     self.operands.push((slot, parser.operand()?));
-                    is_next = matches!(arity, Arity::Many | Arity::Nested(_)) && parser.eat(Tok::Comma);
+                    is_next =
+                        matches!(arity, Arity::Many | Arity::Nested(_)) && parser.eat(Tok::Comma);
                 }
             }
             Item::Types(values) => {
                 let slot = self.value_slot(values);
                 let arity = slot.map_or(&Arity::Many, |slot| &slot.arity);
-                let entry = slot.filter(|_| *arity == Arity::One).and_then(|slot| slot.constraint.instance());
+                let entry = slot
+                    .filter(|_| *arity == Arity::One)
+                    .and_then(|slot| slot.constraint.instance());
                 let mut is_next = *arity == Arity::One || parser.at_type();
                 while is_next {
                     self.types.push((values, parser.stripped_type(entry)?));
-                    is_next = matches!(arity, Arity::Many | Arity::Nested(_)) && parser.eat(Tok::Comma);
+                    is_next =
+                        matches!(arity, Arity::Many | Arity::Nested(_)) && parser.eat(Tok::Comma);
                 }
             }
             Item::Region(slot) => {
@@ -257,31 +300,52 @@ impl<'r> Reader<'r> {
 
     fn complete_region(&self, parser: &mut Parser<'_>, region: RegionId) {
         if self.op.implicit_terminator.is_some() {
-            parser.ensure_terminator(region, &OpState::new(self.op, crate::Origin::at(parser.name_span())));
+            parser.ensure_terminator(
+                region,
+                &OpState::new(self.op, crate::Origin::at(parser.name_span())),
+            );
         } else if self.op.has(Trait::SingleBlock) && parser.body.entry_block(region).is_none() {
             parser.body.append_block(region);
         }
     }
 
-    fn custom(&mut self, parser: &mut Parser<'_>, directive: Directive, arguments: &[(Item, bool)]) -> Checked {
+    fn custom(
+        &mut self,
+        parser: &mut Parser<'_>,
+        directive: Directive,
+        arguments: &[(Item, bool)],
+    ) -> Checked {
         let start = parser.span();
-        let mut filled: Vec<ParsedArg> = arguments.iter().map(|(item, _)| self.read_so_far(item)).collect();
+        let mut filled: Vec<ParsedArg> =
+            arguments.iter().map(|(item, _)| self.read_so_far(item)).collect();
         (directive.parse)(parser, &mut filled)?;
-        for ((item, _), argument) in arguments.iter().zip(filled).filter(|((_, is_ref), _)| !is_ref) {
+        for ((item, _), argument) in arguments.iter().zip(filled).filter(|((_, is_ref), _)| !is_ref)
+        {
             match *item {
                 Item::Attr(slot) => self.attrs[slot] = argument.attr,
                 Item::Operand(slot) => {
                     self.list_starts.push((slot, start));
                     self.operands.extend(argument.operands.into_iter().map(|it| (slot, it)));
-                    if let Some(Arity::Nested(sizes)) = slot.map(|slot| &self.op.operands[slot].arity) {
-                        let lengths: Vec<i32> = argument.segments.iter().map(|&it| it as i32).collect();
+                    if let Some(Arity::Nested(sizes)) =
+                        slot.map(|slot| &self.op.operands[slot].arity)
+                    {
+                        let lengths: Vec<i32> =
+                            argument.segments.iter().map(|&it| it as i32).collect();
                         self.dictionary.set(sizes.clone(), Attr::i32_array(&lengths));
                     }
                 }
-                Item::Types(values) => self.types.extend(argument.types.into_iter().map(|it| (values, it))),
-                Item::Region(slot) => self.regions.extend(argument.regions.into_iter().map(|it| (slot, it))),
-                Item::Successor(slot) => self.successors.extend(argument.blocks.into_iter().map(|it| (slot, it))),
-                Item::AttrDict => self.dictionary.extend(argument.attr.as_ref().and_then(Attr::as_dict).cloned().unwrap_or_default()),
+                Item::Types(values) => {
+                    self.types.extend(argument.types.into_iter().map(|it| (values, it)))
+                }
+                Item::Region(slot) => {
+                    self.regions.extend(argument.regions.into_iter().map(|it| (slot, it)))
+                }
+                Item::Successor(slot) => {
+                    self.successors.extend(argument.blocks.into_iter().map(|it| (slot, it)))
+                }
+                Item::AttrDict => self.dictionary.extend(
+                    argument.attr.as_ref().and_then(Attr::as_dict).cloned().unwrap_or_default(),
+                ),
                 Item::Text(_) => {}
             }
         }
@@ -292,10 +356,16 @@ impl<'r> Reader<'r> {
         let mut argument = ParsedArg::default();
         match *item {
             Item::Attr(slot) => argument.attr = self.attrs[slot].clone(),
-            Item::Operand(slot) => argument.operands = of_slot(&self.operands, slot).copied().collect(),
+            Item::Operand(slot) => {
+                argument.operands = of_slot(&self.operands, slot).copied().collect()
+            }
             Item::Types(values) => argument.types = of_slot(&self.types, values).cloned().collect(),
-            Item::Region(slot) => argument.regions = of_slot(&self.regions, slot).copied().collect(),
-            Item::Successor(slot) => argument.blocks = of_slot(&self.successors, slot).copied().collect(),
+            Item::Region(slot) => {
+                argument.regions = of_slot(&self.regions, slot).copied().collect()
+            }
+            Item::Successor(slot) => {
+                argument.blocks = of_slot(&self.successors, slot).copied().collect()
+            }
             Item::AttrDict => argument.attr = Some(Attr::dict(self.dictionary.clone())),
             Item::Text(ref text) => argument.attr = Some(Attr::string(text)),
         }
@@ -307,7 +377,10 @@ impl<'r> Reader<'r> {
         for (slot, value) in self.slots.iter().zip(std::mem::take(&mut self.attrs)) {
             let Some(value) = value else { continue };
             if state.attrs.contains(&slot.name) {
-                let message = format!("attribute '{}' occurs more than once in the attribute list", slot.name);
+                let message = format!(
+                    "attribute '{}' occurs more than once in the attribute list",
+                    slot.name
+                );
                 return Err(parser.error(parser.name_span(), message));
             }
             state.attrs.set(slot.name.clone(), value);
@@ -325,8 +398,12 @@ impl<'r> Reader<'r> {
         for slot in slots().chain([None]) {
             state.result_types.extend(of_slot(&self.types, Values::Result(slot)).cloned());
         }
-        if self.op.has(Trait::ResultSegments) && of_slot(&self.types, Values::Result(None)).next().is_none() {
-            let sizes: Vec<i32> = slots().map(|slot| of_slot(&self.types, Values::Result(slot)).count() as i32).collect();
+        if self.op.has(Trait::ResultSegments)
+            && of_slot(&self.types, Values::Result(None)).next().is_none()
+        {
+            let sizes: Vec<i32> = slots()
+                .map(|slot| of_slot(&self.types, Values::Result(slot)).count() as i32)
+                .collect();
             state.attrs.set(RESULT_SEGMENTS, Attr::i32_array(&sizes));
         }
         Ok(())
@@ -338,9 +415,11 @@ impl<'r> Reader<'r> {
             Typed::Result(slot) => (Values::Result(Some(slot)), Values::Result(None), slot),
             Typed::Attr(slot) => {
                 let attr = state.attrs.get(&self.slots[slot].name)?;
-                return Some(attr.as_type().or(attr.ty()).cloned().unwrap_or_else(|| match attr.has_opaque() {
-                    true => Type::unknown(),
-                    false => Type::none(),
+                return Some(attr.as_type().or(attr.ty()).cloned().unwrap_or_else(|| {
+                    match attr.has_opaque() {
+                        true => Type::unknown(),
+                        false => Type::none(),
+                    }
                 }));
             }
         };
@@ -353,7 +432,10 @@ impl<'r> Reader<'r> {
         for step in &self.format.steps {
             let (values, count) = match step.target {
                 Typed::Operand(slot) => (Values::Operand(Some(slot)), self.operand_count(slot)),
-                Typed::Result(slot) => (Values::Result(Some(slot)), usize::from(self.op.results[slot].arity != Arity::Many)),
+                Typed::Result(slot) => (
+                    Values::Result(Some(slot)),
+                    usize::from(self.op.results[slot].arity != Arity::Many),
+                ),
                 Typed::Attr(_) => continue,
             };
             let ty = match step.source {
@@ -380,9 +462,11 @@ impl<'r> Reader<'r> {
         let ty = self.type_of(source, state).unwrap_or_else(Type::unknown);
         let Some(transform) = transform.filter(|_| !ty.is_unknown()) else { return Ok(ty) };
         let slot = self.op.slot(source);
-        let is_refused = !matches!(source, Typed::Attr(_)) && slot.constraint.check_type(&ty) == Verdict::Fails;
+        let is_refused =
+            !matches!(source, Typed::Attr(_)) && slot.constraint.check_type(&ty) == Verdict::Fails;
         if is_refused {
-            let message = format!("'{}' must be {}, but got '{ty}'", slot.name, slot.constraint.description);
+            let message =
+                format!("'{}' must be {}, but got '{ty}'", slot.name, slot.constraint.description);
             return Err(parser.error(parser.name_span(), message));
         }
         Ok(transform(&ty).unwrap_or_else(Type::unknown))
@@ -392,7 +476,11 @@ impl<'r> Reader<'r> {
     fn operand_count(&self, slot: usize) -> usize {
         let unsorted = of_slot(&self.operands, None).count().saturating_sub(slot);
         let is_last = slot + 1 == self.op.operands.len();
-        let share = if is_last && self.op.operands[slot].arity != Arity::One { unsorted } else { unsorted.min(1) };
+        let share = if is_last && self.op.operands[slot].arity != Arity::One {
+            unsorted
+        } else {
+            unsorted.min(1)
+        };
         of_slot(&self.operands, Some(slot)).count() + share
     }
 
@@ -403,19 +491,31 @@ impl<'r> Reader<'r> {
         let start = |slot: Option<usize>| of_slot(&self.list_starts, slot).next().copied();
         if is_lumped {
             let all = slots.clone().chain([None]);
-            let operands: Vec<Operand> = all.clone().flat_map(|slot| of_slot(&self.operands, slot)).copied().collect();
-            let types: Vec<Type> = all.flat_map(|slot| of_slot(&self.types, Values::Operand(slot))).cloned().collect();
-            parser.add_typed_operands(state, &operands, &types, start(None).unwrap_or(parser.name_span()))?;
+            let operands: Vec<Operand> =
+                all.clone().flat_map(|slot| of_slot(&self.operands, slot)).copied().collect();
+            let types: Vec<Type> =
+                all.flat_map(|slot| of_slot(&self.types, Values::Operand(slot))).cloned().collect();
+            parser.add_typed_operands(
+                state,
+                &operands,
+                &types,
+                start(None).unwrap_or(parser.name_span()),
+            )?;
         } else {
             for slot in slots.clone() {
-                let operands: SmallVec<[Operand; 4]> = of_slot(&self.operands, slot).copied().collect();
-                let types: SmallVec<[Type; 4]> = of_slot(&self.types, Values::Operand(slot)).cloned().collect();
-                let span = start(slot).or(operands.first().map(|it| it.span)).unwrap_or(parser.name_span());
+                let operands: SmallVec<[Operand; 4]> =
+                    of_slot(&self.operands, slot).copied().collect();
+                let types: SmallVec<[Type; 4]> =
+                    of_slot(&self.types, Values::Operand(slot)).cloned().collect();
+                let span = start(slot)
+                    .or(operands.first().map(|it| it.span))
+                    .unwrap_or(parser.name_span());
                 parser.add_typed_operands(state, &operands, &types, span)?;
             }
         }
         if self.op.has(Trait::OperandSegments) && start(None).is_none() {
-            let sizes: SmallVec<[usize; 8]> = slots.map(|slot| of_slot(&self.operands, slot).count()).collect();
+            let sizes: SmallVec<[usize; 8]> =
+                slots.map(|slot| of_slot(&self.operands, slot).count()).collect();
             state.set_segments(&sizes);
         }
         Ok(())

@@ -22,7 +22,8 @@ impl ParamSpec {
             Some(Kind::Token(token)) => parser.at(*token),
             Some(Kind::Keyword(word)) => parser.at_keyword(word),
             Some(Kind::Item { item: super::Item::Attr(slot), .. }) => {
-                !matches!(forms[*slot], Form::Stripped(_) | Form::Type(_)) && forms[*slot].starts_at(parser)
+                !matches!(forms[*slot], Form::Stripped(_) | Form::Type(_))
+                    && forms[*slot].starts_at(parser)
             }
             _ => parser.at(Tok::Less),
         }
@@ -35,7 +36,8 @@ fn usable(entry: &'static ParamEntry) -> Option<&'static ParamSpec> {
 
 impl Form {
     pub(super) fn starts_at(&self, parser: &Parser<'_>) -> bool {
-        let stripped = |entry: &'static ParamEntry| usable(entry).is_some_and(|spec| spec.starts_at(parser));
+        let stripped =
+            |entry: &'static ParamEntry| usable(entry).is_some_and(|spec| spec.starts_at(parser));
         let at_number = matches!(parser.token().kind, Tok::Int | Tok::Float | Tok::Minus)
             || parser.at_keyword("true")
             || parser.at_keyword("false");
@@ -72,7 +74,9 @@ impl Form {
             Form::Number(ty) => parser.attr_of(Some(ty))?,
             Form::Enum(spec) => spec.attr(parser.enum_value(spec)?),
             Form::Stripped(entry) => match usable(entry).filter(|_| !is_full) {
-                Some(spec) => Attr::new(AttrKind::Dialect(parser.nested(|it| it.instance_body(spec, start))?)),
+                Some(spec) => {
+                    Attr::new(AttrKind::Dialect(parser.nested(|it| it.instance_body(spec, start))?))
+                }
                 None => parser.attr()?,
             },
             Form::DenseArray(_) if is_full => parser.attr()?,
@@ -85,20 +89,31 @@ impl Form {
             (Form::String, kind) => matches!(kind, AttrKind::String(..)),
             (Form::Starting(Tok::At), kind) => matches!(kind, AttrKind::Symbol(_)),
             (Form::Starting(Tok::LSquare), kind) => matches!(kind, AttrKind::Array(_)),
-            (Form::Number(_) | Form::TypedNumber, kind) => matches!(kind, AttrKind::Int(..) | AttrKind::Float(..)),
-            (Form::Stripped(entry), _) => attr.instance().is_some_and(|it| it.def.name == entry.name),
+            (Form::Number(_) | Form::TypedNumber, kind) => {
+                matches!(kind, AttrKind::Int(..) | AttrKind::Float(..))
+            }
+            (Form::Stripped(entry), _) => {
+                attr.instance().is_some_and(|it| it.def.name == entry.name)
+            }
             _ => true,
         };
-        if is_right_kind { Ok(attr) } else { Err(parser.error(parser.span_from(start), "invalid kind of attribute specified")) }
+        if is_right_kind {
+            Ok(attr)
+        } else {
+            Err(parser.error(parser.span_from(start), "invalid kind of attribute specified"))
+        }
     }
 
     /// `is_param`: in a type or attribute, where flags need no quotes and types may be stripped.
     pub(super) fn write(&self, printer: &mut Printer<'_>, attr: &Attr, is_param: bool) {
         match (self, attr.kind()) {
-            (Form::Number(_) | Form::String | Form::Starting(_), _) => printer.attr_without_type(attr),
+            (Form::Number(_) | Form::String | Form::Starting(_), _) => {
+                printer.attr_without_type(attr)
+            }
             (Form::Enum(spec), AttrKind::Int(value, _)) => {
                 let text = spec.text(value.to_u64().unwrap_or(0));
-                let is_plain = (is_param && spec.separator.is_some()) || is_bare_identifier(text.as_bytes());
+                let is_plain =
+                    (is_param && spec.separator.is_some()) || is_bare_identifier(text.as_bytes());
                 if is_plain { printer.write(&text) } else { printer.string(&text) }
             }
             (Form::Stripped(_), _) => printer.stripped_attr(attr),
@@ -122,14 +137,16 @@ impl Parser<'_> {
         let mut all = 0;
         loop {
             let span = self.span();
-            let text = self.optional_keyword().map(str::to_owned).or_else(|| self.optional_string());
+            let text =
+                self.optional_keyword().map(str::to_owned).or_else(|| self.optional_string());
             all |= text.and_then(|text| spec.value(&text)).ok_or_else(|| {
                 let cases = joined(spec.cases.iter().map(|case| &case.0));
                 self.error(span, format!("expected {} to be one of: {cases}", spec.name))
             })?;
             // A comma may also end the flags, before another parameter.
             let continues = separator.is_some_and(|token| self.at(token))
-                && (!self.at(Tok::Comma) || self.lookahead().nth(1).is_some_and(|it| it.kind != Tok::Equal));
+                && (!self.at(Tok::Comma)
+                    || self.lookahead().nth(1).is_some_and(|it| it.kind != Tok::Equal));
             if !continues {
                 return Ok(all);
             }
@@ -141,9 +158,9 @@ impl Parser<'_> {
     pub fn stripped_type(&mut self, entry: Option<&'static ParamEntry>) -> Checked<Type> {
         let start = self.span();
         match entry.and_then(usable).filter(|_| !self.at(Tok::Bang)) {
-            Some(spec) if spec.starts_at(self) || !self.at_type() => {
-                Ok(Type::new(TypeKind::Dialect(self.nested(|parser| parser.instance_body(spec, start))?)))
-            }
+            Some(spec) if spec.starts_at(self) || !self.at_type() => Ok(Type::new(
+                TypeKind::Dialect(self.nested(|parser| parser.instance_body(spec, start))?),
+            )),
             _ => self.ty(),
         }
     }

@@ -18,7 +18,8 @@ pub fn simplify_forwarded_values(rw: &mut Rewriter<'_>, op: OpId) -> bool {
             feeds.entry(input).or_default().push(Use { op: source.id, index });
         }
     }
-    !feeds.is_empty() && (bypass(rw, op, &feeds) || share(rw, &feeds) || erase_unread(rw, op, &feeds))
+    !feeds.is_empty()
+        && (bypass(rw, op, &feeds) || share(rw, &feeds) || erase_unread(rw, op, &feeds))
 }
 
 fn fed(body: &Body, feed: &Use) -> ValueId {
@@ -83,7 +84,8 @@ fn erase_unread(rw: &mut Rewriter<'_>, op: OpId, feeds: &Feeds) -> bool {
     for (&input, operands) in feeds {
         operands.iter().for_each(|&feed| fed_by.entry(feed).or_default().push(input));
     }
-    let mut pending: Vec<ValueId> = feeds.keys().copied().filter(|&input| rw.is_used(input)).collect();
+    let mut pending: Vec<ValueId> =
+        feeds.keys().copied().filter(|&input| rw.is_used(input)).collect();
     let mut kept: FxHashSet<ValueId> = pending.iter().copied().collect();
     while let Some(input) = pending.pop() {
         let tied = feeds[&input].iter().filter_map(|feed| fed_by.remove(feed)).flatten();
@@ -93,7 +95,8 @@ fn erase_unread(rw: &mut Rewriter<'_>, op: OpId, feeds: &Feeds) -> bool {
         return false;
     }
     let is_doomed = |value: &ValueId| feeds.contains_key(value) && !kept.contains(value);
-    let (mut sources, mut blocks) = (indexmap::IndexSet::<OpId, FxBuildHasher>::default(), Vec::new());
+    let (mut sources, mut blocks) =
+        (indexmap::IndexSet::<OpId, FxBuildHasher>::default(), Vec::new());
     for (input, operands) in feeds.iter().filter(|(input, _)| is_doomed(input)) {
         sources.extend(operands.iter().map(|feed| feed.op));
         if let Def::Argument(block, _) = rw.def(*input) {
@@ -102,7 +105,8 @@ fn erase_unread(rw: &mut Rewriter<'_>, op: OpId, feeds: &Feeds) -> bool {
     }
     for source in sources {
         let operands = rw.op(source).operands().iter().enumerate();
-        let stays = |&(index, _): &(usize, &ValueId)| !fed_by.contains_key(&Use { op: source, index });
+        let stays =
+            |&(index, _): &(usize, &ValueId)| !fed_by.contains_key(&Use { op: source, index });
         let operands: Values = operands.filter(stays).map(|(_, &value)| value).collect();
         rw.set_operands(source, &operands);
     }

@@ -31,17 +31,34 @@ pub fn verify_carried(
     results: Option<&[ValueId]>,
 ) -> Checked {
     let count = arguments.len();
-    require!(op, inits.len() == count, "different number of inits and region iter_args: {} != {count}", inits.len());
+    require!(
+        op,
+        inits.len() == count,
+        "different number of inits and region iter_args: {} != {count}",
+        inits.len()
+    );
     let yielded = yielded.filter(|yielded| !yielded.is_empty());
     if let Some(found) = yielded.map(<[_]>::len) {
-        require!(op, found == count, "different number of region iter_args and yielded values: {count} != {found}");
+        require!(
+            op,
+            found == count,
+            "different number of region iter_args and yielded values: {count} != {found}"
+        );
     }
     if let Some(found) = results.map(<[_]>::len) {
-        require!(op, found == count, "different number of loop results and region iter_args: {found} != {count}");
+        require!(
+            op,
+            found == count,
+            "different number of loop results and region iter_args: {found} != {count}"
+        );
     }
     let same = |index: usize, (first, a): (&str, &[ValueId]), (second, b): (&str, &[ValueId])| {
         let (a, b) = (op.body.ty(a[index]), op.body.ty(b[index]));
-        require!(op, !differ(a, b), "{index}-th {first} and {index}-th {second} have different type: '{a}' != '{b}'");
+        require!(
+            op,
+            !differ(a, b),
+            "{index}-th {first} and {index}-th {second} have different type: '{a}' != '{b}'"
+        );
         Checked::Ok(())
     };
     let arguments = ("region iter_arg", arguments);

@@ -48,14 +48,16 @@ pub struct RegionBranch {
 impl<'a> OpRef<'a> {
     /// Whether this terminator hands control back to the op around it.
     pub fn leaves_region(self) -> bool {
-        self.has(Trait::ReturnLike) || (self.has(Trait::Terminator) && self.spec.has_tag("leaves_region"))
+        self.has(Trait::ReturnLike)
+            || (self.has(Trait::Terminator) && self.spec.has_tag("leaves_region"))
     }
 
     /// Every edge of a [`RegionBranch`] op, with its source.
     pub fn region_edges(self) -> impl Iterator<Item = (OpRef<'a>, Edge)> {
         let body = self.body;
         let blocks = self.regions().iter().flat_map(move |&region| body.blocks(region));
-        let exits = blocks.filter_map(move |block| body.terminator(block)).filter(|op| op.leaves_region());
+        let exits =
+            blocks.filter_map(move |block| body.terminator(block)).filter(|op| op.leaves_region());
         let interface = self.interface::<RegionBranch>();
         std::iter::once(self).chain(exits).flat_map(move |source| {
             let edges = interface.map(|interface| (interface.edges)(self, source, &[]));
@@ -69,14 +71,28 @@ pub fn verify_region_branch(op: OpRef<'_>) -> Checked {
     for (source, edge) in op.region_edges() {
         let (passed, inputs) = (edge.passed(source), edge.inputs(op));
         let fault = if passed.len() == inputs.len() {
-            let mut types = passed.iter().zip(inputs).map(|(&a, &b)| (op.body.ty(a), op.body.ty(b))).enumerate();
-            let Some((index, (passed, input))) = types.find(|(_, (a, b))| differ(a, b)) else { continue };
-            format!("successor operand type #{index} '{passed}' should match successor input type #{index} '{input}'")
+            let mut types = passed
+                .iter()
+                .zip(inputs)
+                .map(|(&a, &b)| (op.body.ty(a), op.body.ty(b)))
+                .enumerate();
+            let Some((index, (passed, input))) = types.find(|(_, (a, b))| differ(a, b)) else {
+                continue;
+            };
+            format!(
+                "successor operand type #{index} '{passed}' should match successor input type #{index} '{input}'"
+            )
         } else {
             let (passed, inputs) = (passed.len(), inputs.len());
-            format!("region branch point has {passed} operands, but region successor needs {inputs} inputs")
+            format!(
+                "region branch point has {passed} operands, but region successor needs {inputs} inputs"
+            )
         };
-        let from = if source.id == op.id { "parent".into() } else { format!("Operation {}", source.name()) };
+        let from = if source.id == op.id {
+            "parent".into()
+        } else {
+            format!("Operation {}", source.name())
+        };
         let to = edge.region.map_or("parent".into(), |region| format!("Region #{region}"));
         let error = op.error(format!("along control flow edge from {from} to {to}: {fault}"));
         return Err(error.note(source.span(), "region branch point"));

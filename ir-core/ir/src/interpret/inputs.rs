@@ -171,14 +171,19 @@ impl Arguments {
             let name = &names[position];
             let Value::Memref(view) = value else { return format!("{name} = {value}") };
             let count = view.element_count();
-            let first = (0..count.min(SHOWN)).flat_map(|at| memory.load(view, &view.indices_of(at)));
+            let first =
+                (0..count.min(SHOWN)).flat_map(|at| memory.load(view, &view.indices_of(at)));
             let more = if count > SHOWN { ", ..." } else { "" };
             let sharing = match (self.shares[position], view.base) {
                 (Some(owner), 0) => format!(", the same memory as {}", names[owner]),
                 (Some(owner), _) => format!(", starting one element into {}", names[owner]),
                 (None, _) => String::new(),
             };
-            format!("{name} = [{}{more}] of shape [{}]{sharing}", joined(first), joined(&view.sizes))
+            format!(
+                "{name} = [{}{more}] of shape [{}]{sharing}",
+                joined(first),
+                joined(&view.sizes)
+            )
         };
         self.values.iter().enumerate().map(describe).collect()
     }
@@ -218,7 +223,11 @@ impl Outside {
             steps += view.element_count() as u64;
             let seed = random.next();
             for at in 0..if memory.is_writable(&view) { view.element_count() } else { 0 } {
-                memory.store(&view, &view.indices_of(at), seeded_element(seed, at, &view.element)?)?;
+                memory.store(
+                    &view,
+                    &view.indices_of(at),
+                    seeded_element(seed, at, &view.element)?,
+                )?;
             }
         }
         let result = |ty: &Type| {

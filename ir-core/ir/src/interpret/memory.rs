@@ -126,7 +126,14 @@ impl View {
             (*stride, next) = (next, next.saturating_mul(*size));
         }
         let offset = if offset == DYNAMIC { 0 } else { offset };
-        Ok(View { buffer: 0, base: 0, element: ty.element_or_self().clone(), offset, sizes, strides })
+        Ok(View {
+            buffer: 0,
+            base: 0,
+            element: ty.element_or_self().clone(),
+            offset,
+            sizes,
+            strides,
+        })
     }
 }
 
@@ -163,7 +170,8 @@ impl Buffer {
     }
 
     fn page_weight(&self) -> usize {
-        (PAGE.min(self.len) as usize).saturating_mul(self.element.element_count().unwrap_or(1) as usize)
+        (PAGE.min(self.len) as usize)
+            .saturating_mul(self.element.element_count().unwrap_or(1) as usize)
     }
 
     /// The first cell of an element of `view`, and for a view of bytes as wider numbers, their size.
@@ -172,7 +180,8 @@ impl Buffer {
         if view.element.bit_width() != self.element.bit_width() || view.element.is_shaped() {
             size = view.element.storage_width().map(|width| i64::from(width.div_ceil(8)));
             if view.element != self.element && (size.is_none() || !self.element.is_int(8)) {
-                let message = format!("a buffer of '{}' is used as '{}'", self.element, view.element);
+                let message =
+                    format!("a buffer of '{}' is used as '{}'", self.element, view.element);
                 return Err(Stop::unsupported(message));
             }
         }
@@ -325,7 +334,11 @@ impl Memory {
 }
 
 fn reinterpreted(value: Value, from: &Type, to: &Type) -> Value {
-    if from == to { value } else { value.to_bits().map_or(value, |bits| Value::from_bits(bits, to)) }
+    if from == to {
+        value
+    } else {
+        value.to_bits().map_or(value, |bits| Value::from_bits(bits, to))
+    }
 }
 
 fn write(buffer: &mut Buffer, written: &mut usize, cell: i64, value: Value) -> Run {

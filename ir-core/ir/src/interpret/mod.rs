@@ -119,14 +119,24 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs the function that `op` calls by the symbol `callee`.
-    pub fn call_symbol(&mut self, op: OpRef<'a>, callee: &Attr, arguments: Vec<Value>) -> Run<Vec<Value>> {
+    pub fn call_symbol(
+        &mut self,
+        op: OpRef<'a>,
+        callee: &Attr,
+        arguments: Vec<Value>,
+    ) -> Run<Vec<Value>> {
         match self.symbol(op, callee).filter(|function| function.entry_block(0).is_some()) {
             Some(function) => self.call(function, arguments),
             None => self.call_outside(&callee.to_string(), &arguments, &op.result_types()),
         }
     }
 
-    fn call_outside(&mut self, name: &str, arguments: &[Value], results: &[Type]) -> Run<Vec<Value>> {
+    fn call_outside(
+        &mut self,
+        name: &str,
+        arguments: &[Value],
+        results: &[Type],
+    ) -> Run<Vec<Value>> {
         let unknown = || Stop::unsupported(format!("{name} has no definition here"));
         let outside = self.outside.as_mut().ok_or_else(unknown)?;
         let (values, steps) = outside.call(&mut self.memory, name, arguments, results)?;
@@ -171,7 +181,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs region number `index` of `op`, and gives what its terminator passes out.
-    pub fn region(&mut self, op: OpRef<'a>, index: usize, arguments: Vec<Value>) -> Run<Vec<Value>> {
+    pub fn region(
+        &mut self,
+        op: OpRef<'a>,
+        index: usize,
+        arguments: Vec<Value>,
+    ) -> Run<Vec<Value>> {
         if self.depth >= MAX_DEPTH {
             return Err(Stop::limit(format!("of {MAX_DEPTH} nested calls and regions")));
         }
@@ -205,7 +220,9 @@ impl<'a> Machine<'a> {
             let arguments = point.iter().copied().map(Value::index).collect();
             self.in_allocation_scope(|machine| visit(machine, arguments))?;
             has_point = false;
-            for (((at, start), end), step) in point.iter_mut().zip(starts).zip(ends).zip(steps).rev() {
+            for (((at, start), end), step) in
+                point.iter_mut().zip(starts).zip(ends).zip(steps).rev()
+            {
                 let next = at.checked_add(*step);
                 if next.is_none() {
                     self.choose("the loop's counter overflows")?;
@@ -235,7 +252,12 @@ impl<'a> Machine<'a> {
         Ok(Flow::Next)
     }
 
-    fn blocks(&mut self, body: &'a Body, region: RegionId, mut arguments: Vec<Value>) -> Run<Vec<Value>> {
+    fn blocks(
+        &mut self,
+        body: &'a Body,
+        region: RegionId,
+        mut arguments: Vec<Value>,
+    ) -> Run<Vec<Value>> {
         let Some(mut block) = body.entry_block(region) else { return Ok(Vec::new()) };
         loop {
             self.charge(1)?;
@@ -272,7 +294,8 @@ impl<'a> Machine<'a> {
             return Err(Stop::unsupported("its meaning is not known to the interpreter"));
         }
         let arguments = self.values(op.operands())?;
-        let results = self.call_outside(&format!("'{}'", op.name()), &arguments, &op.result_types())?;
+        let results =
+            self.call_outside(&format!("'{}'", op.name()), &arguments, &op.result_types())?;
         self.define(op, results)
     }
 
@@ -328,14 +351,19 @@ impl<'a> Machine<'a> {
 
     /// Defines each result of `op` lane by lane. `lane` gets the result's number and the operands'
     /// elements; a scalar operand stands in every lane.
-    pub fn lanewise(&mut self, op: OpRef<'_>, lane: impl Fn(usize, &[Value]) -> Run<Value>) -> Run<Flow> {
+    pub fn lanewise(
+        &mut self,
+        op: OpRef<'_>,
+        lane: impl Fn(usize, &[Value]) -> Run<Value>,
+    ) -> Run<Flow> {
         let operands: SmallVec<[Value; 3]> =
             op.operands().iter().map(|&value| self.get(value).cloned()).collect::<Run<_>>()?;
         let count = operands.iter().filter_map(|value| Some(value.lanes()?.len())).min();
         self.charge(count.unwrap_or(0) as u64)?;
         for (number, &result) in op.results().iter().enumerate() {
             let at = |index: usize| {
-                let element = |value: &Value| value.lanes().map_or(value, |all| &all[index]).clone();
+                let element =
+                    |value: &Value| value.lanes().map_or(value, |all| &all[index]).clone();
                 lane(number, &operands.iter().map(element).collect::<SmallVec<[Value; 3]>>())
             };
             let value = match count {

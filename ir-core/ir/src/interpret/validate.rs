@@ -32,7 +32,9 @@ impl Default for ValidationOptions {
 #[derive(Clone, Debug)]
 pub enum Validation {
     /// No difference showed in this many runs, which is at least one.
-    Agrees { runs: u32 },
+    Agrees {
+        runs: u32,
+    },
     Differs(Counterexample),
     /// No run could be compared, for this reason.
     Skipped(String),
@@ -87,7 +89,9 @@ pub fn validate(before: OpRef<'_>, after: OpRef<'_>, options: &ValidationOptions
             Err(stop) => {
                 fruitless += u32::from(stop.kind != StopKind::Undefined);
                 reason = stop.diagnostic.message;
-                if stop.kind == StopKind::Cancelled || (runs == 0 && fruitless >= MAX_FRUITLESS_TRIALS) {
+                if stop.kind == StopKind::Cancelled
+                    || (runs == 0 && fruitless >= MAX_FRUITLESS_TRIALS)
+                {
                     break;
                 }
             }
@@ -125,8 +129,9 @@ fn run_trial(
         let seed = options.seed.wrapping_add(trial.into());
         machine.outside = Some(Outside { seed, is_reference, calls: Vec::new() });
         let may_alias = |position| !is_restricted(before, position);
-        let arguments = Arguments::new(&mut machine.memory, &types, &may_alias, options.seed, trial)
-            .map_err(|stop| stop.at(function))?;
+        let arguments =
+            Arguments::new(&mut machine.memory, &types, &may_alias, options.seed, trial)
+                .map_err(|stop| stop.at(function))?;
         let inputs = arguments.describe(&machine.memory, &names);
         let results = machine.call(function, arguments.values.clone()).and_then(|results| {
             let snapshots = results.iter().map(|value| machine.memory.snapshot(value));
@@ -187,7 +192,11 @@ fn call_difference(old: &[OutsideCall], new: &[OutsideCall]) -> Option<Differenc
     })
 }
 
-fn list_difference(old: &[Value], new: &[Value], label: impl Fn(usize) -> String) -> Option<Difference> {
+fn list_difference(
+    old: &[Value],
+    new: &[Value],
+    label: impl Fn(usize) -> String,
+) -> Option<Difference> {
     if old.len() != new.len() {
         let describe = |values: &[Value]| match values.get(old.len().min(new.len())) {
             Some(value) => format!("{} is {value}", label(old.len().min(new.len()))),
@@ -219,7 +228,9 @@ fn memory_difference(old: &Observed, new: &Observed, names: &[String]) -> Run<Op
     for (argument, name) in old.arguments.iter().zip(names) {
         let Value::Memref(view) = argument else { continue };
         let difference = match [old, new].map(|run| run.memory.buffers.get(&view.buffer)) {
-            [Some(_), None] => Some((format!("{name} stays allocated"), format!("{name} is freed"))),
+            [Some(_), None] => {
+                Some((format!("{name} stays allocated"), format!("{name} is freed")))
+            }
             [None, _] => None,
             [old, new] => buffer_difference(old, new, name)?,
         };
@@ -239,11 +250,16 @@ fn memory_difference(old: &Observed, new: &Observed, names: &[String]) -> Run<Op
 }
 
 /// A buffer that one run never made still holds what it started with.
-fn buffer_difference(old: Option<&Buffer>, new: Option<&Buffer>, name: &str) -> Run<Option<Difference>> {
+fn buffer_difference(
+    old: Option<&Buffer>,
+    new: Option<&Buffer>,
+    name: &str,
+) -> Run<Option<Difference>> {
     let Some(either) = old.or(new) else { return Ok(None) };
     let cells: BTreeSet<i64> = old.into_iter().chain(new).flat_map(Buffer::written_cells).collect();
     for cell in cells {
-        let read = |buffer: Option<&Buffer>| buffer.map_or_else(|| either.initial(cell), |b| b.get(cell));
+        let read =
+            |buffer: Option<&Buffer>| buffer.map_or_else(|| either.initial(cell), |b| b.get(cell));
         let label = || format!("element {cell} of the memory of {name}");
         if let Some(difference) = value_difference(&read(old)?, &read(new)?, &label) {
             return Ok(Some(difference));

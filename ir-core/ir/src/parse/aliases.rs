@@ -109,14 +109,23 @@ impl Parser<'_> {
             let value = if self.frame.is_tainted { Alias::Broken } else { value };
             self.aliases.by_name.insert(name, self.aliases.definitions.len());
             let extent = self.span_from(name_span);
-            self.aliases.definitions.push(AliasDefinition { name: name.into(), name_span, extent, value });
+            self.aliases.definitions.push(AliasDefinition {
+                name: name.into(),
+                name_span,
+                extent,
+                value,
+            });
         }
     }
 
     fn alias_value(&mut self, is_type: bool, name_span: Span, is_new: bool) -> Checked<Alias> {
-        let (kind, name) = (if is_type { "type" } else { "attribute" }, &self.text_of(name_span)[1..]);
+        let (kind, name) =
+            (if is_type { "type" } else { "attribute" }, &self.text_of(name_span)[1..]);
         if !is_new {
-            return Err(Diagnostic::error(name_span, format!("redefinition of {kind} alias id '{name}'")));
+            return Err(Diagnostic::error(
+                name_span,
+                format!("redefinition of {kind} alias id '{name}'"),
+            ));
         }
         if name.contains('.') {
             let message = format!("{kind} names with a '.' are reserved for dialect-defined names");
@@ -151,8 +160,11 @@ impl Parser<'_> {
             (Trailing::Known(location), Located::Op(op)) if self.body.is_live(op) => {
                 self.body.origin_mut(op).location = Some(location);
             }
-            (Trailing::Known(location), Located::Argument(value)) if self.body.is_live_value(value) => {
-                let origin = crate::Origin { location: Some(location), ..self.body.value_origin(value) };
+            (Trailing::Known(location), Located::Argument(value))
+                if self.body.is_live_value(value) =>
+            {
+                let origin =
+                    crate::Origin { location: Some(location), ..self.body.value_origin(value) };
                 self.body.set_argument_origin(value, origin);
             }
             (Trailing::Known(_), _) => {}

@@ -115,7 +115,9 @@ impl Parser<'_> {
                 Tok::RBrace => {
                     let error = self.wrong_token("expected operation name in quotes");
                     let brace = self.bump().span;
-                    self.report(error.help_at(crate::Place::Span(brace), "this '}' closes nothing"));
+                    self.report(
+                        error.help_at(crate::Place::Span(brace), "this '}' closes nothing"),
+                    );
                     self.scopes.is_unbalanced = true;
                 }
                 _ => self.operation(block),

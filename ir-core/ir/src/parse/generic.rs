@@ -34,7 +34,11 @@ impl Parser<'_> {
             ty.as_function().ok_or_else(|| Diagnostic::error(span, "expected function type"))?;
         if inputs.len() != operands.len() {
             let plural = if operands.len() == 1 { "" } else { "s" };
-            let message = format!("expected {} operand type{plural} but had {}", operands.len(), inputs.len());
+            let message = format!(
+                "expected {} operand type{plural} but had {}",
+                operands.len(),
+                inputs.len()
+            );
             return Err(Diagnostic::error(span, message));
         }
         self.add_typed_operands(&mut state, &operands, inputs, span)?;
@@ -53,7 +57,8 @@ impl Parser<'_> {
             return Err(Diagnostic::error(span, "null character not allowed in operation name"));
         }
         self.frame.spec = self.registry.op(&name);
-        let mut state = OpState::new(self.frame.spec.unwrap_or_else(builtin::unknown_spec), Origin::at(span));
+        let mut state =
+            OpState::new(self.frame.spec.unwrap_or_else(builtin::unknown_spec), Origin::at(span));
         if self.frame.spec.is_none() {
             self.check_unregistered(&name, span);
             state.foreign = Some(Box::new(Foreign { name: name.into(), ..Foreign::default() }));
@@ -63,7 +68,11 @@ impl Parser<'_> {
 
     fn check_unregistered(&mut self, name: &str, span: Span) {
         let Some((prefix, mnemonic)) = name.split_once('.') else { return };
-        if self.registry.dialect(prefix).is_some_and(|it| !it.is_open() && !it.declares_op(mnemonic)) {
+        if self
+            .registry
+            .dialect(prefix)
+            .is_some_and(|it| !it.is_open() && !it.declares_op(mnemonic))
+        {
             let message = format!(
                 "unregistered operation '{name}' found in dialect ('{prefix}') that does not allow unknown operations"
             );

@@ -6,7 +6,12 @@ use crate::{Checked, Diagnostic, Dialect, Instance, Span};
 
 impl Parser<'_> {
     /// Reads what follows `!dialect.name`, `#dialect.name` or `#dialect`. `None`: it is to be kept opaque.
-    pub(super) fn dialect_instance(&mut self, is_type: bool, name: &str, span: Span) -> Checked<Option<Instance>> {
+    pub(super) fn dialect_instance(
+        &mut self,
+        is_type: bool,
+        name: &str,
+        span: Span,
+    ) -> Checked<Option<Instance>> {
         let (prefix, mnemonic) = name.split_once('.').unwrap_or((name, ""));
         let Some(dialect) = self.registry.dialect(prefix) else { return Ok(None) };
         let op_name = self.frame.custom_name.take();
@@ -51,9 +56,13 @@ impl Parser<'_> {
         }
         let message = match (dialect.param_names(is_type).is_empty(), is_type) {
             (true, true) => format!("dialect '{}' provides no type parsing hook", dialect.name),
-            (true, false) => format!("dialect '{}' provides no attribute parsing hook", dialect.name),
+            (true, false) => {
+                format!("dialect '{}' provides no attribute parsing hook", dialect.name)
+            }
             (false, true) => format!("unknown  type `{mnemonic}` in dialect `{}`", dialect.name),
-            (false, false) => format!("unknown attribute `{mnemonic}` in dialect `{}`", dialect.name),
+            (false, false) => {
+                format!("unknown attribute `{mnemonic}` in dialect `{}`", dialect.name)
+            }
         };
         Err(Diagnostic::error(span, message))
     }

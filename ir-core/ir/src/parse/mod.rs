@@ -83,7 +83,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Serves a type or attribute alone, even while the declaration of `builtin.module` is compiled.
-    fn without_body(text: &'a str, registry: &'a Registry, options: &'a ParseOptions<'a>) -> Parser<'a> {
+    fn without_body(
+        text: &'a str,
+        registry: &'a Registry,
+        options: &'a ParseOptions<'a>,
+    ) -> Parser<'a> {
         let mut lexer = Lexer::new(text);
         Parser {
             text,

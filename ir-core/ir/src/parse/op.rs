@@ -5,8 +5,8 @@ use super::{Named, Parser, Tok};
 use crate::diagnostic::nearest;
 use crate::spec::OpSpec;
 use crate::{
-    BlockId, Checked, Diagnostic, InsertPoint, OpId, OpState, Origin, RegionId, SmallVec, Span, Trait,
-    limits,
+    BlockId, Checked, Diagnostic, InsertPoint, OpId, OpState, Origin, RegionId, SmallVec, Span,
+    Trait, limits,
 };
 
 /// The op being read.
@@ -125,7 +125,11 @@ impl<'a> Parser<'a> {
     }
 
     /// The declared op that `name` means inside `parent`.
-    pub(super) fn find_op(&self, name: &str, parent: Option<&'static OpSpec>) -> Option<&'static OpSpec> {
+    pub(super) fn find_op(
+        &self,
+        name: &str,
+        parent: Option<&'static OpSpec>,
+    ) -> Option<&'static OpSpec> {
         if name.contains('.') {
             return self.registry.op(name);
         }
@@ -158,7 +162,9 @@ impl<'a> Parser<'a> {
     fn check_may_exist(&self, name: &str, span: Span) -> Checked {
         let (prefix, mnemonic) = match (name.split_once('.'), self.frame.parent) {
             (Some(parts), _) => parts,
-            (None, Some(parent)) if !parent.dialect.is_imported() => (parent.default_dialect.as_str(), name),
+            (None, Some(parent)) if !parent.dialect.is_imported() => {
+                (parent.default_dialect.as_str(), name)
+            }
             (None, _) => return Ok(()),
         };
         let is_prefixed = name.contains('.');
@@ -169,10 +175,13 @@ impl<'a> Parser<'a> {
         if dialect.is_open() || dialect.declares_op(mnemonic) {
             return Ok(());
         }
-        let tried = if is_prefixed { String::new() } else { format!(" (tried '{prefix}.{name}' as well)") };
+        let tried =
+            if is_prefixed { String::new() } else { format!(" (tried '{prefix}.{name}' as well)") };
         let error = Diagnostic::error(span, format!("custom op '{name}' is unknown{tried}"));
         Err(match nearest(mnemonic, dialect.op_names()) {
-            Some(similar) if is_prefixed => error.help(format!("did you mean '{prefix}.{similar}'?")),
+            Some(similar) if is_prefixed => {
+                error.help(format!("did you mean '{prefix}.{similar}'?"))
+            }
             Some(similar) => error.help(format!("did you mean '{similar}'?")),
             None => error,
         })
@@ -181,7 +190,12 @@ impl<'a> Parser<'a> {
     /// Reports the error, and keeps the op as unparsed. Regions that were read are not read again,
     /// which would cost twice as much at each level of nesting.
     #[cold]
-    fn recover(&mut self, error: Box<Diagnostic>, groups: &[ResultGroup], first_occurrence: usize) -> OpState {
+    fn recover(
+        &mut self,
+        error: Box<Diagnostic>,
+        groups: &[ResultGroup],
+        first_occurrence: usize,
+    ) -> OpState {
         let is_misguessed = self.frame.is_in_guessed && self.frame.name_span.is_none();
         let is_repeated = self.scopes.is_cut_short || (self.halted && !self.diagnostics.is_empty());
         if !(self.frame.is_tainted || is_misguessed || is_repeated) {
@@ -193,7 +207,9 @@ impl<'a> Parser<'a> {
                 self.index.occurrences.truncate(first_occurrence);
                 self.reset_to(name.end);
             }
-            None if self.span().start == self.frame.start && !self.at(Tok::LBrace) => drop(self.bump()),
+            None if self.span().start == self.frame.start && !self.at(Tok::LBrace) => {
+                drop(self.bump())
+            }
             _ => {}
         }
         self.frame.is_guessed = is_misguessed;
@@ -201,7 +217,8 @@ impl<'a> Parser<'a> {
     }
 
     fn bind_results(&mut self, op: OpId, groups: &[ResultGroup]) {
-        let members = groups.iter().flat_map(|&(span, count)| (0..count as u32).map(move |at| (span, at)));
+        let members =
+            groups.iter().flat_map(|&(span, count)| (0..count as u32).map(move |at| (span, at)));
         for (index, (span, number)) in members.enumerate() {
             self.define(span, number, self.body.op(op).result(index));
         }
@@ -213,7 +230,9 @@ impl<'a> Parser<'a> {
         let Some(name) = is_symbol.then(|| op.string("sym_name")).flatten() else { return };
         let mentions = self.index.occurrences.iter_mut().skip(first_occurrence);
         let mut symbols = mentions.filter(|found| matches!(found.named, Named::Symbol(_)));
-        if let Some(found) = symbols.next().filter(|found| found.named == Named::Symbol(name.into())) {
+        if let Some(found) =
+            symbols.next().filter(|found| found.named == Named::Symbol(name.into()))
+        {
             // In generic form the name is a string, and a mention of it is a use.
             found.is_definition |= !self.text[op.span().range()].starts_with('"');
         }

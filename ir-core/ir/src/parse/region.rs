@@ -3,8 +3,8 @@
 use super::aliases::{Located, Trailing};
 use super::{Delimiter, Operand, Parser, Tok};
 use crate::{
-    Attrs, BlockId, Checked, Diagnostic, InsertPoint, OpState, Origin, Place, RegionId, Span, Trait,
-    Type,
+    Attrs, BlockId, Checked, Diagnostic, InsertPoint, OpState, Origin, Place, RegionId, Span,
+    Trait, Type,
 };
 
 /// An argument of a region's entry block, as the op's header names it.
@@ -110,8 +110,8 @@ impl Parser<'_> {
             let message = "invalid block name in region with named arguments";
             self.report_in_op(self.plain_error(self.span(), message));
         }
-        let has_entry = is_named
-            || !(self.at(Tok::Caret) || (arguments.is_empty() && self.at(Tok::RBrace)));
+        let has_entry =
+            is_named || !(self.at(Tok::Caret) || (arguments.is_empty() && self.at(Tok::RBrace)));
         let mut current = has_entry.then(|| self.body.append_block(region));
         if let Some(entry) = current.filter(|_| is_named) {
             arguments.iter().for_each(|argument| self.entry_argument(entry, argument));
@@ -126,10 +126,14 @@ impl Parser<'_> {
     }
 
     fn entry_argument(&mut self, block: BlockId, argument: &Argument) {
-        let Some(previous) = self.clash(argument.span) else { return self.add_named(block, argument) };
+        let Some(previous) = self.clash(argument.span) else {
+            return self.add_named(block, argument);
+        };
         let name = self.text_of(argument.span);
         let message = format!("region entry argument '{name}' is already in use");
-        self.report(Diagnostic::error(argument.span, message).note(previous, "previously referenced here"));
+        self.report(
+            Diagnostic::error(argument.span, message).note(previous, "previously referenced here"),
+        );
         let floor = std::mem::replace(&mut self.scopes.shadow_floor, u32::MAX);
         self.add_named(block, argument);
         self.scopes.shadow_floor = floor;

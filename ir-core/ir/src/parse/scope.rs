@@ -2,7 +2,9 @@
 
 use super::{Delimiter, Named, Parser, Tok};
 use crate::diagnostic::nearest;
-use crate::{BlockId, Checked, Diagnostic, FxHashMap, OpState, Place, SmallVec, Span, Type, ValueId};
+use crate::{
+    BlockId, Checked, Diagnostic, FxHashMap, OpState, Place, SmallVec, Span, Type, ValueId,
+};
 
 /// A `%name` or `%name#1` whose type is not known yet.
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +97,8 @@ impl<'a> Parser<'a> {
     pub(super) fn close_scope(&mut self, scope: Scope<'a>) {
         self.close_names(scope.names);
         let labels = std::mem::replace(&mut self.scopes.labels, scope.labels);
-        let mut undefined: Vec<Label> = labels.into_values().filter(|label| !label.is_defined).collect();
+        let mut undefined: Vec<Label> =
+            labels.into_values().filter(|label| !label.is_defined).collect();
         undefined.sort_by_key(|label| label.span);
         for label in undefined {
             let users: Vec<_> = self.body.block_uses(label.block).map(|edge| edge.op).collect();
@@ -177,7 +180,9 @@ impl<'a> Parser<'a> {
             );
             return Err(self.error(span, message));
         }
-        state.operands.extend(operands.iter().zip(types).map(|(&operand, ty)| self.resolve(operand, ty)));
+        state
+            .operands
+            .extend(operands.iter().zip(types).map(|(&operand, ty)| self.resolve(operand, ty)));
         Ok(())
     }
 
@@ -218,14 +223,17 @@ impl<'a> Parser<'a> {
                 "use of value '{}' expects different type than prior uses: '{wanted}' vs '{actual}'",
                 self.text_of(span)
             );
-            self.report_in_op(Diagnostic::error(span, message).note(binding.span, "prior use here"));
+            self.report_in_op(
+                Diagnostic::error(span, message).note(binding.span, "prior use here"),
+            );
         }
     }
 
     /// Whether defining the name at `span` here would clash with a definition in sight.
     pub(super) fn clash(&self, span: Span) -> Option<Span> {
         let binding = self.scopes.values.get(&(self.text_of(span), 0))?;
-        Some(binding.span).filter(|span| span.start >= self.scopes.shadow_floor && !binding.is_doubtful)
+        Some(binding.span)
+            .filter(|span| span.start >= self.scopes.shadow_floor && !binding.is_doubtful)
     }
 
     pub(super) fn define(&mut self, span: Span, number: u32, value: ValueId) {
@@ -234,7 +242,8 @@ impl<'a> Parser<'a> {
         self.record(span, Named::Value(value), true);
         let hidden = self.scopes.values.insert(key, Binding { value, span, is_doubtful: false });
         self.scopes.log.push((key, hidden));
-        if let Some(old) = hidden.filter(|old| old.span.start >= self.scopes.shadow_floor && !old.is_doubtful)
+        if let Some(old) =
+            hidden.filter(|old| old.span.start >= self.scopes.shadow_floor && !old.is_doubtful)
             && number == 0
         {
             let error = Diagnostic::error(span, format!("redefinition of SSA value '{}'", key.0));
@@ -252,7 +261,8 @@ impl<'a> Parser<'a> {
             return;
         }
         for (at, mention) in self.scopes.waiting.remove(&key).unwrap_or_default() {
-            if let Some(found) = self.index.occurrences.get_mut(at).filter(|it| it.span == mention) {
+            if let Some(found) = self.index.occurrences.get_mut(at).filter(|it| it.span == mention)
+            {
                 found.named = Named::Value(value);
             }
         }
@@ -261,10 +271,15 @@ impl<'a> Parser<'a> {
         if actual.is_unknown() {
             self.body.set_type(value, assumed);
         } else if !self.may_be_equal(&assumed, &actual) && self.body.is_used(awaited.value) {
-            let message = format!("definition of SSA value '{}#{}' has type '{actual}'", key.0, key.1);
+            let message =
+                format!("definition of SSA value '{}#{}' has type '{actual}'", key.0, key.1);
             let note = format!("previously used here with type '{assumed}'");
             self.report(Diagnostic::error(span, message).note(awaited.span, note));
-            self.body.users(awaited.value).collect::<Vec<_>>().into_iter().for_each(|op| self.body.degrade(op));
+            self.body
+                .users(awaited.value)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|op| self.body.degrade(op));
         }
         self.body.replace_all_uses(awaited.value, value);
         // An op that is still being read may hold the pending value, and exchanges it when it is made.
@@ -293,7 +308,9 @@ impl<'a> Parser<'a> {
         let mut undefined: Vec<(Key<'a>, Binding)> = self.scopes.pending.drain().collect();
         undefined.retain(|(_, binding)| !self.halted && self.body.is_used(binding.value));
         undefined.sort_by_key(|(_, binding)| binding.span);
-        for (count, ((name, _), binding)) in undefined.into_iter().take(crate::limits::ERRORS).enumerate() {
+        for (count, ((name, _), binding)) in
+            undefined.into_iter().take(crate::limits::ERRORS).enumerate()
+        {
             let mut error = Diagnostic::error(binding.span, "use of undeclared SSA value name");
             if count < MAX_SUGGESTIONS {
                 error = self.explain_undefined(error, name);
@@ -304,13 +321,19 @@ impl<'a> Parser<'a> {
 
     fn explain_undefined(&self, error: Box<Diagnostic>, name: &str) -> Box<Diagnostic> {
         let earlier = self.index.occurrences.iter().filter(|found| {
-            found.is_definition && found.span.start < error.span.start && matches!(found.named, Named::Value(_))
+            found.is_definition
+                && found.span.start < error.span.start
+                && matches!(found.named, Named::Value(_))
         });
         if let Some(ended) = earlier.clone().rfind(|found| self.text_of(found.span) == name) {
-            return error.help_at(Place::Span(ended.span), "this definition is not visible outside its region");
+            return error.help_at(
+                Place::Span(ended.span),
+                "this definition is not visible outside its region",
+            );
         }
         let is_numbered = name[1..].starts_with(|c: char| c.is_ascii_digit());
-        match nearest(name, earlier.map(|found| self.text_of(found.span))).filter(|_| !is_numbered) {
+        match nearest(name, earlier.map(|found| self.text_of(found.span))).filter(|_| !is_numbered)
+        {
             Some(similar) => error.help(format!("did you mean '{similar}'?")),
             None => error,
         }
@@ -349,16 +372,23 @@ impl<'a> Parser<'a> {
             return Err(self.plain_error(self.span(), message));
         }
         self.expect(Tok::RParen)?;
-        Ok((block, operands.iter().zip(&types).map(|(&operand, ty)| self.resolve(operand, ty)).collect()))
+        Ok((
+            block,
+            operands.iter().zip(&types).map(|(&operand, ty)| self.resolve(operand, ty)).collect(),
+        ))
     }
 
     /// Consumes a label, and gives its block, which is in no region yet.
     pub(super) fn define_block(&mut self) -> BlockId {
         let span = self.bump().span;
         let label = self.label(span);
-        let (mut block, is_repeated) = (label.block, std::mem::replace(&mut label.is_defined, true));
+        let (mut block, is_repeated) =
+            (label.block, std::mem::replace(&mut label.is_defined, true));
         if is_repeated {
-            self.report(Diagnostic::error(span, format!("redefinition of block '{}'", self.text_of(span))));
+            self.report(Diagnostic::error(
+                span,
+                format!("redefinition of block '{}'", self.text_of(span)),
+            ));
             self.scopes.is_unbalanced = true;
             block = self.body.new_block();
         }

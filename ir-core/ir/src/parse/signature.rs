@@ -19,10 +19,16 @@ impl Signature {
 
     /// Sets `arg_attrs` and `res_attrs`, each only if some dictionary in it has an entry.
     pub fn add_attrs_to(&self, attrs: &mut Attrs) {
-        let arguments: Vec<&Attrs> = self.arguments.iter().map(|argument| &argument.attrs).collect();
-        for (name, dictionaries) in [("arg_attrs", arguments), ("res_attrs", self.result_attrs.iter().collect())] {
+        let arguments: Vec<&Attrs> =
+            self.arguments.iter().map(|argument| &argument.attrs).collect();
+        for (name, dictionaries) in
+            [("arg_attrs", arguments), ("res_attrs", self.result_attrs.iter().collect())]
+        {
             if dictionaries.iter().any(|entries| !entries.is_empty()) {
-                attrs.set(name, Attr::array(dictionaries.into_iter().cloned().map(Attr::dict).collect()));
+                attrs.set(
+                    name,
+                    Attr::array(dictionaries.into_iter().cloned().map(Attr::dict).collect()),
+                );
             }
         }
     }
@@ -69,7 +75,8 @@ impl Parser<'_> {
                 signature.is_variadic = true;
                 return Ok(());
             }
-            let argument = parser.signature_argument(signature.arguments.last().map(Argument::is_named))?;
+            let argument =
+                parser.signature_argument(signature.arguments.last().map(Argument::is_named))?;
             signature.arguments.push(argument);
             Ok(())
         })?;
@@ -91,7 +98,9 @@ impl Parser<'_> {
 
     fn signature_argument(&mut self, are_named: Option<bool>) -> Checked<Argument> {
         match (self.at(Tok::Percent), are_named) {
-            (true, Some(false)) => Err(self.error(self.span(), "expected type instead of SSA identifier")),
+            (true, Some(false)) => {
+                Err(self.error(self.span(), "expected type instead of SSA identifier"))
+            }
             (false, Some(true)) => Err(self.error(self.span(), "expected SSA identifier")),
             (true, _) => self.argument(true, true),
             (false, _) => {

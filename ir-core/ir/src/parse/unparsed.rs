@@ -27,7 +27,10 @@ struct Scan {
 
 impl Parser<'_> {
     pub(super) fn unparsed_op(&mut self, results: usize, is_broken: bool) -> OpState {
-        let span = self.frame.name_span.unwrap_or(Span { start: self.frame.start, end: self.previous_end });
+        let span = self
+            .frame
+            .name_span
+            .unwrap_or(Span { start: self.frame.start, end: self.previous_end });
         let mut state = OpState::new(builtin::unknown_spec(), Origin::at(span));
         state.result_types = (0..results).map(|_| Type::unknown()).collect();
         let header_region = self.body.new_region();
@@ -36,7 +39,15 @@ impl Parser<'_> {
         state.regions.extend(self.frame.regions.drain(..));
         let is_at_front = results == 0 && state.regions.len() == 1;
         let (pieces, loose) = (Vec::new(), Vec::new());
-        let mut scan = Scan { state, pieces, kept: self.previous_end, loose, header, is_at_front, leading_symbol: None };
+        let mut scan = Scan {
+            state,
+            pieces,
+            kept: self.previous_end,
+            loose,
+            header,
+            is_at_front,
+            leading_symbol: None,
+        };
         let names = self.open_names();
         self.scopes.shadow_floor = self.frame.start;
         let mut extent = Extent::new(is_broken, self.previous_end);
@@ -45,9 +56,11 @@ impl Parser<'_> {
         }
         self.keep_text(&mut scan, self.previous_end);
         let is_in_table = self.frame.parent.is_some_and(|parent| parent.has(Trait::SymbolTable));
-        let is_symbol = scan.leading_symbol.is_some() && (is_in_table || scan.state.regions.len() > 1);
+        let is_symbol =
+            scan.leading_symbol.is_some() && (is_in_table || scan.state.regions.len() > 1);
         let has_regions = scan.state.regions.len() > 1;
-        let is_named = scan.leading_symbol.is_some() && (is_in_table || self.frame.parent.is_none());
+        let is_named =
+            scan.leading_symbol.is_some() && (is_in_table || self.frame.parent.is_none());
         self.settle(&mut scan, |loose| is_broken || is_named || (loose.may_declare && has_regions));
         self.close_names(names);
         if let Some(name) = scan.leading_symbol.filter(|_| is_symbol) {
@@ -55,16 +68,24 @@ impl Parser<'_> {
         }
         let name = match (self.frame.spec, self.frame.name_span.map(|span| self.text_of(span))) {
             (Some(spec), _) => spec.name.clone(),
-            (None, Some(quoted)) if quoted.starts_with('"') => String::from_utf8_lossy(&unescape(quoted)).into(),
+            (None, Some(quoted)) if quoted.starts_with('"') => {
+                String::from_utf8_lossy(&unescape(quoted)).into()
+            }
             (None, name) => name.unwrap_or_default().into(),
         };
-        let foreign = Foreign { name, properties: None, unparsed: Some(scan.pieces), declared: self.frame.spec };
+        let foreign = Foreign {
+            name,
+            properties: None,
+            unparsed: Some(scan.pieces),
+            declared: self.frame.spec,
+        };
         OpState { foreign: Some(Box::new(foreign)), ..scan.state }
     }
 
     fn keep_text(&self, scan: &mut Scan, until: u32) {
         if scan.kept < until {
-            scan.pieces.push(Piece::Text(self.text_of(Span { start: scan.kept, end: until }).into()));
+            scan.pieces
+                .push(Piece::Text(self.text_of(Span { start: scan.kept, end: until }).into()));
         }
     }
 
@@ -104,7 +125,8 @@ impl Parser<'_> {
     fn scan_value(&mut self, scan: &mut Scan, previous: Token) {
         let token = self.bump();
         let is_numbered = self.at(Tok::Hash) && self.span().start == token.span.end;
-        let number = self.spelling().get(1..).and_then(|digits| digits.parse().ok()).filter(|_| is_numbered);
+        let number =
+            self.spelling().get(1..).and_then(|digits| digits.parse().ok()).filter(|_| is_numbered);
         if number.is_some() {
             self.bump();
         }

@@ -38,17 +38,22 @@ impl Extent {
     /// Whether the op cannot end here.
     fn is_open(&self) -> bool {
         self.brackets + self.braces > 0
-            || matches!(self.previous.kind, Tok::Comma | Tok::Colon | Tok::Arrow | Tok::Equal | Tok::Less)
+            || matches!(
+                self.previous.kind,
+                Tok::Comma | Tok::Colon | Tok::Arrow | Tok::Equal | Tok::Less
+            )
     }
 }
 
 /// The op name after `%a, %b:2 =`, given the tokens after the first name.
 fn name_after_results(tokens: Lexer<'_>) -> Option<Token> {
-    let in_list = |token: &Token| matches!(token.kind, Tok::Percent | Tok::Comma | Tok::Colon | Tok::Int);
+    let in_list =
+        |token: &Token| matches!(token.kind, Tok::Percent | Tok::Comma | Tok::Colon | Tok::Int);
     let mut rest = tokens.take(LOOKAHEAD).skip_while(in_list);
     rest.next().filter(|token| token.kind == Tok::Equal)?;
     let name = rest.next()?;
-    let is_generic = name.kind == Tok::String && rest.next().is_some_and(|next| next.kind == Tok::LParen);
+    let is_generic =
+        name.kind == Tok::String && rest.next().is_some_and(|next| next.kind == Tok::LParen);
     Some(name).filter(|_| name.kind == Tok::Bare || is_generic)
 }
 
@@ -68,7 +73,8 @@ fn is_label(mut tokens: Lexer<'_>) -> bool {
 
 impl Parser<'_> {
     pub(super) fn at_line_start(&self) -> bool {
-        self.text_of(Span { start: self.previous_end, end: self.span().start }).contains(['\n', '\r'])
+        self.text_of(Span { start: self.previous_end, end: self.span().start })
+            .contains(['\n', '\r'])
     }
 
     /// The indentation of the line that holds `offset`.
@@ -82,32 +88,45 @@ impl Parser<'_> {
     /// Whether the next token belongs to something after the op.
     pub(super) fn ends_op(&self, extent: &mut Extent) -> bool {
         let kind = self.token().kind;
-        if kind == Tok::End || kind == Tok::TrailerOpen || (kind == Tok::RBrace && extent.braces == 0) {
+        if kind == Tok::End
+            || kind == Tok::TrailerOpen
+            || (kind == Tok::RBrace && extent.braces == 0)
+        {
             return true;
         }
         let is_line_start = self.at_line_start();
         let is_aligned = is_line_start
-            && self.indent_at(self.span().start) <= *extent.indent.get_or_insert_with(|| self.indent_at(self.frame.start));
+            && self.indent_at(self.span().start)
+                <= *extent.indent.get_or_insert_with(|| self.indent_at(self.frame.start));
         let is_free = !extent.is_open() || (is_aligned && extent.is_broken);
         let is_surely_an_op = |name: Token| {
             let text = self.text_of(name.span);
-            name.kind == Tok::String || text.contains('.') || self.find_op(text, self.frame.parent).is_some()
+            name.kind == Tok::String
+                || text.contains('.')
+                || self.find_op(text, self.frame.parent).is_some()
         };
         match kind {
-            Tok::Percent if is_free || is_aligned => name_after_results(self.lookahead())
-                .is_some_and(|name| is_surely_an_op(name) || (is_free && is_aligned))
-                && (is_line_start || self.peek().kind != Tok::Comma),
+            Tok::Percent if is_free || is_aligned => {
+                name_after_results(self.lookahead())
+                    .is_some_and(|name| is_surely_an_op(name) || (is_free && is_aligned))
+                    && (is_line_start || self.peek().kind != Tok::Comma)
+            }
             _ if !is_free => false,
-            Tok::Caret => is_line_start && is_label(self.lookahead()) && (is_aligned || extent.is_broken),
+            Tok::Caret => {
+                is_line_start && is_label(self.lookahead()) && (is_aligned || extent.is_broken)
+            }
             Tok::String => is_line_start && self.peek().kind == Tok::LParen,
             Tok::Hash | Tok::Bang => self.depth == 0 && self.peek().kind == Tok::Equal,
             Tok::Bare if !is_line_start => {
                 let spec = self.find_op(self.spelling(), self.frame.parent);
-                spec.is_some_and(|spec| self.spelling().contains('.') || spec.has(crate::Trait::Terminator))
+                spec.is_some_and(|spec| {
+                    self.spelling().contains('.') || spec.has(crate::Trait::Terminator)
+                })
             }
             Tok::Bare if self.peek().kind == Tok::Equal => false,
             Tok::Bare => {
-                let is_clause = extent.previous.kind == Tok::RBrace && self.peek().kind == Tok::LBrace;
+                let is_clause =
+                    extent.previous.kind == Tok::RBrace && self.peek().kind == Tok::LBrace;
                 let may_be_unknown = extent.is_broken || self.frame.parent.is_none();
                 is_surely_an_op(self.token()) || (is_aligned && may_be_unknown && !is_clause)
             }
@@ -122,9 +141,13 @@ impl Parser<'_> {
         let second = tokens.clone().next_token().kind;
         let is_on_new_line = self.text_of(self.span().to(first.span)).contains(['\n', '\r']);
         match first.kind {
-            Tok::RBrace => extent.brackets + extent.braces == 0 && extent.previous.kind != Tok::Equal,
+            Tok::RBrace => {
+                extent.brackets + extent.braces == 0 && extent.previous.kind != Tok::Equal
+            }
             Tok::End => true,
-            Tok::Percent => name_after_results(tokens).is_some() || (extent.is_broken && is_on_new_line),
+            Tok::Percent => {
+                name_after_results(tokens).is_some() || (extent.is_broken && is_on_new_line)
+            }
             Tok::Caret => is_label(tokens),
             Tok::String => second == Tok::LParen,
             Tok::Bare if matches!(second, Tok::Equal | Tok::Comma) => false,

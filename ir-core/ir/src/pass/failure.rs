@@ -19,7 +19,9 @@ pub enum Failure {
 impl Failure {
     /// `condition` states what must be true of `op`: "the step is positive".
     pub fn precondition(op: OpRef<'_>, condition: impl std::fmt::Display) -> Failure {
-        Failure::Precondition(op.plain_error(format!("`{condition}` does not hold for '{}'", op.name())))
+        Failure::Precondition(
+            op.plain_error(format!("`{condition}` does not hold for '{}'", op.name())),
+        )
     }
 }
 
@@ -76,11 +78,13 @@ impl Scene<'_> {
         let holder = culprit.and_then(|op| {
             std::iter::once(op).chain(op.ancestors()).find(|op| op.symbol_name().is_some())
         });
-        let subject = holder.and_then(OpRef::symbol_name).map_or("the module".into(), |it| format!("@{it}"));
+        let subject =
+            holder.and_then(OpRef::symbol_name).map_or("the module".into(), |it| format!("@{it}"));
         let pass = self.pass;
         match wording {
             Some((lead, verb)) => {
-                diagnostic.message = format!("{lead}pass '{pass}' {verb} {subject}: {}", diagnostic.message);
+                diagnostic.message =
+                    format!("{lead}pass '{pass}' {verb} {subject}: {}", diagnostic.message);
             }
             None => diagnostic = diagnostic.help(format!("pass '{pass}' failed on {subject}")),
         }

@@ -42,7 +42,11 @@ impl PassOption {
     }
 
     /// One of `choices`, by default the first.
-    pub fn choice(name: &'static str, choices: &'static [&'static str], doc: &'static str) -> PassOption {
+    pub fn choice(
+        name: &'static str,
+        choices: &'static [&'static str],
+        doc: &'static str,
+    ) -> PassOption {
         let default = choices.first().copied().unwrap_or_default().into();
         PassOption { name, doc, default, kind: Kind::Choice(choices) }
     }
@@ -100,7 +104,12 @@ impl Options {
         Options(declared.iter().map(|option| (option.clone(), None)).collect())
     }
 
-    pub(super) fn set(&mut self, pass: &str, name: &str, value: &str) -> Result<&PassOption, String> {
+    pub(super) fn set(
+        &mut self,
+        pass: &str,
+        name: &str,
+        value: &str,
+    ) -> Result<&PassOption, String> {
         let names = || self.0.iter().map(|(option, _)| option.name);
         let Some(index) = names().position(|known| known == name) else {
             let advice = match nearest(name, names()) {
@@ -115,7 +124,8 @@ impl Options {
             let expects = option.expects();
             return Err(format!("option '{name}' of pass '{pass}' takes {expects}, not '{value}'"));
         }
-        *given = Some(if option.kind == Kind::Flag && value.is_empty() { "true" } else { value }.into());
+        *given =
+            Some(if option.kind == Kind::Flag && value.is_empty() { "true" } else { value }.into());
         Ok(option)
     }
 

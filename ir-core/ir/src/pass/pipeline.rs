@@ -190,7 +190,8 @@ impl<'a> Reader<'a> {
     fn word(&mut self, what: &str) -> Read<(&'a str, Span)> {
         self.peek();
         let rest = &self.text[self.at..];
-        let length = rest.find(|c: char| c.is_whitespace() || ",(){}=".contains(c)).unwrap_or(rest.len());
+        let length =
+            rest.find(|c: char| c.is_whitespace() || ",(){}=".contains(c)).unwrap_or(rest.len());
         if length == 0 {
             return Err(self.expected(what));
         }
@@ -211,7 +212,10 @@ impl<'a> Reader<'a> {
     fn element(&mut self) -> Read {
         let (name, span) = self.word("the name of a pass")?;
         if self.path.len() + self.depth >= NESTING_LIMIT {
-            return Err(error(span, format!("the pipeline nests deeper than the limit of {NESTING_LIMIT}")));
+            return Err(error(
+                span,
+                format!("the pipeline nests deeper than the limit of {NESTING_LIMIT}"),
+            ));
         }
         if self.eat('(') {
             self.check_anchor(name, span)?;
@@ -234,7 +238,9 @@ impl<'a> Reader<'a> {
     fn check_anchor(&self, name: &str, span: Span) -> Read {
         let fault = match self.registry.op(name) {
             Some(spec) if !spec.has(Trait::Isolated) => "it is not isolated from above",
-            None if name != ANY && !name.contains('.') => "it is not the full name of an op, such as 'func.func'",
+            None if name != ANY && !name.contains('.') => {
+                "it is not the full name of an op, such as 'func.func'"
+            }
             _ => return Ok(()),
         };
         Err(error(span, format!("passes cannot run on '{name}': {fault}")))
@@ -248,9 +254,15 @@ impl<'a> Reader<'a> {
                 names.extend(pass.aliases);
             }
             let suggestion = nearest(name, names);
-            let advice = suggestion.map(|near| format!("; did you mean '{near}'?")).unwrap_or_default();
+            let advice =
+                suggestion.map(|near| format!("; did you mean '{near}'?")).unwrap_or_default();
             let message = format!("unknown pass '{name}'{advice}");
-            return Err(PipelineError { span, message, unknown_pass: Some(name.into()), suggestion });
+            return Err(PipelineError {
+                span,
+                message,
+                unknown_pass: Some(name.into()),
+                suggestion,
+            });
         };
         if let (Anchor::Op(wanted), Some(given)) = (pass.anchor, self.path.last())
             && ![wanted, ANY, MODULE].contains(&given.as_str())
@@ -265,11 +277,13 @@ impl<'a> Reader<'a> {
         while !matches!(self.peek(), None | Some('}')) {
             let (name, span) = self.word("the name of an option")?;
             let value = if self.eat('=') { self.value()? } else { "" };
-            let option = step.options.set(step.pass.name, name, value).map_err(|it| error(span, it))?;
+            let option =
+                step.options.set(step.pass.name, name, value).map_err(|it| error(span, it))?;
             if option.is_pipeline() {
                 let inner = Reader::new(value, self.registry, self.depth + 1).pipeline();
                 let start = value.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
-                inner.map_err(|inner| PipelineError { span: inner.span.shifted(start), ..inner })?;
+                inner
+                    .map_err(|inner| PipelineError { span: inner.span.shifted(start), ..inner })?;
             }
         }
         Ok(())

@@ -81,7 +81,14 @@ impl Pipeline {
             match run_step(step, body, &targets, options, &mut report.diagnostics) {
                 Ok(changed) => {
                     report.changed |= changed;
-                    observe(Stage { index, step, changed, time: start.elapsed(), body, targets: &targets });
+                    observe(Stage {
+                        index,
+                        step,
+                        changed,
+                        time: start.elapsed(),
+                        body,
+                        targets: &targets,
+                    });
                 }
                 Err(outcome) => return Report { outcome, ..report },
             }
@@ -93,7 +100,8 @@ impl Pipeline {
 fn decline(body: &Body, step: &Step) -> Option<Box<Diagnostic>> {
     let op = body.find_op(body.root(), |op| op.is_unparsed())?;
     let (pass, name) = (step.pass.name, op.name());
-    let error = op.plain_error(format!("pass '{pass}' cannot run: the syntax of '{name}' is not known"));
+    let error =
+        op.plain_error(format!("pass '{pass}' cannot run: the syntax of '{name}' is not known"));
     Some(error.help("write the op in generic form, or import its dialect from TableGen"))
 }
 
@@ -127,7 +135,9 @@ fn run_step(
     });
     let reported = cx.diagnostics.iter().position(Diagnostic::is_error);
     let ended = match (ended, reported) {
-        (Ok(Ok(())), Some(first)) => Ok(Err(Failure::Error(Box::new(cx.diagnostics.remove(first))))),
+        (Ok(Ok(())), Some(first)) => {
+            Ok(Err(Failure::Error(Box::new(cx.diagnostics.remove(first)))))
+        }
         (ended, _) => ended,
     };
     diagnostics.append(&mut cx.diagnostics);
@@ -143,8 +153,12 @@ fn run_step(
             let fault = (changed && options.verifies).then(|| first_fault(&cx.rw, options));
             match fault {
                 None | Some(Ok(None)) => return Ok(changed),
-                Some(Ok(Some(fault))) => (FailureKind::InvalidOutput, Some(("", "left invalid IR in")), fault),
-                Some(Err(panic)) => (FailureKind::Panic, Some(("internal error: ", "corrupted")), here(panic)),
+                Some(Ok(Some(fault))) => {
+                    (FailureKind::InvalidOutput, Some(("", "left invalid IR in")), fault)
+                }
+                Some(Err(panic)) => {
+                    (FailureKind::Panic, Some(("internal error: ", "corrupted")), here(panic))
+                }
             }
         }
         Ok(Err(Failure::Spent(Spent::Cancelled))) => return Err(Outcome::Cancelled),
@@ -153,7 +167,9 @@ fn run_step(
             (FailureKind::Budget, Some(("", "ran out of budget on")), here(message))
         }
         Ok(Err(Failure::Error(error))) => (FailureKind::Refused, None, error),
-        Ok(Err(Failure::Precondition(error))) => (FailureKind::Refused, Some(("", "failed on")), error),
+        Ok(Err(Failure::Precondition(error))) => {
+            (FailureKind::Refused, Some(("", "failed on")), error)
+        }
         Err(panic) => (FailureKind::Panic, Some(("internal error: ", "panicked on")), here(panic)),
     };
     Err(Outcome::Failed(scene.failure(kind, wording, diagnostic)))

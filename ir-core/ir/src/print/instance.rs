@@ -11,7 +11,9 @@ impl Printer<'_> {
         self.write(spec.dialect.name);
         let dot = self.out.len();
         self.write(".");
-        self.write(spec.hooks.mnemonic.map_or(spec.mnemonic(), |mnemonic| mnemonic(self, instance)));
+        self.write(
+            spec.hooks.mnemonic.map_or(spec.mnemonic(), |mnemonic| mnemonic(self, instance)),
+        );
         let start = self.out.len();
         self.instance_body(instance);
         let body = &self.out[start..];

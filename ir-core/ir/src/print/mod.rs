@@ -99,8 +99,12 @@ pub fn print_ops(body: &Body, ops: &[OpId], options: &PrintOptions) -> Printed {
 
 /// One op in generic form, as MLIR quotes it in a message.
 pub(crate) fn quote(body: &Body, op: OpId) -> String {
-    let options =
-        PrintOptions { generic: true, local_scope: true, elide_above: Some(16), ..Default::default() };
+    let options = PrintOptions {
+        generic: true,
+        local_scope: true,
+        elide_above: Some(16),
+        ..Default::default()
+    };
     let scope = body.op(op).ancestors().find(|op| op.has(crate::Trait::Isolated));
     let mut printer = Printer::detached(&options);
     printer.body = Some(body);

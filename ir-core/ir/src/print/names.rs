@@ -71,7 +71,8 @@ impl Namer<'_> {
         body.walk(root, &mut |op| {
             let blocks = op.regions().iter().flat_map(|&region| body.blocks(region));
             let values = blocks.flat_map(|block| body.arguments(block)).chain(op.results());
-            self.reserved.extend(values.filter_map(|&value| body.value_name(value)?.parse::<u32>().ok()));
+            self.reserved
+                .extend(values.filter_map(|&value| body.value_name(value)?.parse::<u32>().ok()));
         });
     }
 
@@ -120,7 +121,8 @@ impl Namer<'_> {
 
     fn label_blocks(&mut self, region: RegionId) {
         let body = self.body;
-        let source_name = |block: BlockId| body.block_name(block).filter(|_| self.options.keep_names);
+        let source_name =
+            |block: BlockId| body.block_name(block).filter(|_| self.options.keep_names);
         let written: FxHashSet<&Name> = body.blocks(region).filter_map(source_name).collect();
         let mut used = FxHashSet::default();
         for (position, block) in body.blocks(region).enumerate() {
@@ -158,7 +160,8 @@ impl Namer<'_> {
                 !self.suggested.contains_key(value) && self.source_name(**value) == source
             };
             let end = start + 1 + results[start + 1..].iter().take_while(continues).count();
-            let suggested = (!self.suggested.is_empty()).then(|| self.suggested.remove(&results[start]));
+            let suggested =
+                (!self.suggested.is_empty()).then(|| self.suggested.remove(&results[start]));
             self.name_group(&results[start..end], source.or(suggested.flatten()));
             start = end;
         }

@@ -3,7 +3,9 @@
 use super::names::{Label, ValueName};
 use super::{Mark, Printer};
 use crate::attr::Location;
-use crate::{Attr, Attrs, BlockId, Body, OpId, OpRef, Origin, Piece, RegionId, Trait, Type, ValueId};
+use crate::{
+    Attr, Attrs, BlockId, Body, OpId, OpRef, Origin, Piece, RegionId, Trait, Type, ValueId,
+};
 
 /// What a region shows besides its ops.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +47,10 @@ impl<'a> Printer<'a> {
     fn value_label(&mut self, value: ValueId) -> Option<u32> {
         self.out.push('%');
         let Some(ValueName { label, member }) = self.names.values.get(value) else {
-            let name = self.body.filter(|body| body.is_live_value(value)).and_then(|body| body.value_name(value));
+            let name = self
+                .body
+                .filter(|body| body.is_live_value(value))
+                .and_then(|body| body.value_name(value));
             self.write(name.map_or("<<UNKNOWN SSA VALUE>>", |name| name));
             return None;
         };
@@ -124,7 +129,13 @@ impl<'a> Printer<'a> {
         self.entries(" attributes {", attrs, |name, _| !elided.contains(&name), "}");
     }
 
-    pub(crate) fn entries(&mut self, open: &str, attrs: &Attrs, is_shown: impl Fn(&str, &Attr) -> bool, close: &str) {
+    pub(crate) fn entries(
+        &mut self,
+        open: &str,
+        attrs: &Attrs,
+        is_shown: impl Fn(&str, &Attr) -> bool,
+        close: &str,
+    ) {
         let mut shown = attrs.iter().filter(|(name, value)| is_shown(name, value)).peekable();
         if shown.peek().is_some() {
             self.write(open);
@@ -144,11 +155,17 @@ impl<'a> Printer<'a> {
             if origin.span.end == 0 {
                 return Location::point(source.path.as_str(), 0, 0);
             }
-            let line = source.starts.partition_point(|&start| start <= origin.span.start).saturating_sub(1);
+            let line = source
+                .starts
+                .partition_point(|&start| start <= origin.span.start)
+                .saturating_sub(1);
             let column = origin.span.start - source.starts.get(line).copied().unwrap_or(0) + 1;
             Location::point(source.path.as_str(), source.first_line + line as u32, column)
         });
-        origin.location.clone().unwrap_or_else(|| Attr::location(located.unwrap_or(Location::Unknown)))
+        origin
+            .location
+            .clone()
+            .unwrap_or_else(|| Attr::location(located.unwrap_or(Location::Unknown)))
     }
 
     pub(super) fn op(&mut self, id: OpId) {
@@ -177,7 +194,9 @@ impl<'a> Printer<'a> {
         let mut rest = results;
         while let Some((&first, others)) = rest.split_first() {
             self.value_label(first);
-            let is_member = |value: &&ValueId| self.names.values.get(**value).is_some_and(|it| it.member > Some(0));
+            let is_member = |value: &&ValueId| {
+                self.names.values.get(**value).is_some_and(|it| it.member > Some(0))
+            };
             let members = others.iter().take_while(is_member).count();
             if members > 0 {
                 write!(self, ":{}", members + 1);
@@ -188,7 +207,8 @@ impl<'a> Printer<'a> {
     }
 
     fn custom(&mut self, op: OpRef<'a>) {
-        let short = op.name().strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
+        let short =
+            op.name().strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
         self.write(short.filter(|short| !short.contains('.')).unwrap_or(op.name()));
         match (op.spec.hooks.print, &op.spec.format) {
             (Some(print), _) => print(self, op),
@@ -281,7 +301,9 @@ impl<'a> Printer<'a> {
                 self.mark();
                 self.block_header(block, position == 0);
             }
-            let is_hidden = |op: &OpId| position == 0 && !style.terminators && body.op(*op).has(Trait::Terminator);
+            let is_hidden = |op: &OpId| {
+                position == 0 && !style.terminators && body.op(*op).has(Trait::Terminator)
+            };
             let hidden = body.last_op(block).filter(is_hidden);
             self.indented(|printer| {
                 for op in body.ops(block).filter(|&op| Some(op) != hidden) {

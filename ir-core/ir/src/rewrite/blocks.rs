@@ -5,7 +5,12 @@ use crate::{BlockId, InsertPoint, Mapping, OpId, RegionId, Type, ValueId};
 
 impl Rewriter<'_> {
     /// A new block in `region` before `next`, or at the end. The insertion point moves into it.
-    pub fn create_block(&mut self, region: RegionId, next: Option<BlockId>, types: &[Type]) -> BlockId {
+    pub fn create_block(
+        &mut self,
+        region: RegionId,
+        next: Option<BlockId>,
+        types: &[Type],
+    ) -> BlockId {
         let block = self.new_block();
         self.insert_block(block, region, next);
         for ty in types {

@@ -34,19 +34,23 @@ impl ConstantPool {
     /// If `op` is a constant, hoists it or replaces it by an equal one. Says whether it remains.
     pub fn adopt(&mut self, rw: &mut Rewriter<'_>, op: OpId) -> bool {
         let view = rw.op(op);
-        let (true, &[result], Some(block)) = (view.has(Trait::Constant), view.results(), view.block())
+        let (true, &[result], Some(block)) =
+            (view.has(Trait::Constant), view.results(), view.block())
         else {
             return true;
         };
         let Some(value) = rw.constant(result) else { return true };
         let home = home(rw, block);
-        let kept = self.known.entry((home, dialect(rw, op), value, rw.ty(result).clone())).or_insert(op);
+        let kept =
+            self.known.entry((home, dialect(rw, op), value, rw.ty(result).clone())).or_insert(op);
         if *kept != op && rw.is_live(*kept) {
             rw.replace_with_op(op, *kept);
             return false;
         }
         *kept = op;
-        if block != home || rw.previous_op(op).is_some_and(|previous| !self.owned.contains(&previous)) {
+        if block != home
+            || rw.previous_op(op).is_some_and(|previous| !self.owned.contains(&previous))
+        {
             let start = rw.point_at_start(home);
             Body::insert_op(rw, op, start);
         }

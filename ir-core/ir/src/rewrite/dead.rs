@@ -20,9 +20,13 @@ impl OpRef<'_> {
         let Some(effects) = self.own_effects() else { return false };
         let is_allocated = |value: ValueId| {
             self.results().contains(&value)
-                && effects.iter().any(|effect| effect.kind == EffectKind::Allocate && effect.on == Some(value))
+                && effects
+                    .iter()
+                    .any(|effect| effect.kind == EffectKind::Allocate && effect.on == Some(value))
         };
-        effects.iter().all(|effect| effect.kind == EffectKind::Read || effect.on.is_some_and(is_allocated))
+        effects
+            .iter()
+            .all(|effect| effect.kind == EffectKind::Read || effect.on.is_some_and(is_allocated))
             && (!self.has(Trait::RecursiveEffects)
                 || self.body.children(self.id).all(|child| self.body.op(child).leaves_no_trace()))
     }

@@ -64,10 +64,14 @@ impl Fold {
         match self {
             Fold::Results(results) => {
                 let is_own = |result: &Folded| match result {
-                    Folded::Value(value) => op.body.defining_op(*value).is_some_and(|it| it.id == op.id),
+                    Folded::Value(value) => {
+                        op.body.defining_op(*value).is_some_and(|it| it.id == op.id)
+                    }
                     Folded::Constant(_) => false,
                 };
-                results.is_empty() || results.len() != op.results().len() || results.iter().any(is_own)
+                results.is_empty()
+                    || results.len() != op.results().len()
+                    || results.iter().any(is_own)
             }
             Fold::InPlace { operands, attrs } => {
                 operands == op.operands() && attrs.as_ref().is_none_or(|attrs| attrs == op.attrs())
@@ -99,7 +103,9 @@ fn fold_traits(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
     if op.has(Trait::Commutative) && !constants.is_sorted_by_key(Option::is_some) {
         let mut order: Vec<usize> = (0..operands.len()).collect();
         order.sort_by_key(|&index| constants[index].is_some());
-        return Some(Fold::operands(Vec::from_iter(order.into_iter().map(|index| operands[index]))));
+        return Some(Fold::operands(Vec::from_iter(
+            order.into_iter().map(|index| operands[index]),
+        )));
     }
     let inner = || op.body.defined_by(*operands.first()?, op.name());
     if op.has(Trait::Idempotent) {

@@ -62,11 +62,20 @@ impl<'p> Greedy<'p> {
 
     /// The settings of `canonicalize`.
     pub fn canonicalize() -> Greedy<'p> {
-        Greedy { top_down: true, regions: RegionSimplify::Normal, ..Greedy::new(Patterns::Canonical) }
+        Greedy {
+            top_down: true,
+            regions: RegionSimplify::Normal,
+            ..Greedy::new(Patterns::Canonical)
+        }
     }
 
     /// Rewrites all that lies inside `root`, and says whether anything changed.
-    pub fn run(&self, rw: &mut Rewriter<'_>, root: OpId, budget: &mut Budget) -> Result<bool, Spent> {
+    pub fn run(
+        &self,
+        rw: &mut Rewriter<'_>,
+        root: OpId,
+        budget: &mut Budget,
+    ) -> Result<bool, Spent> {
         let before = rw.changes;
         for index in 0..rw.op(root).regions().len() {
             let region = rw.op(root).region(index);
@@ -88,7 +97,12 @@ impl<'p> Greedy<'p> {
         listening(rw, worklist, |rw| self.drain(rw, budget))
     }
 
-    fn iterate(&self, rw: &mut Rewriter<'_>, region: RegionId, budget: &mut Budget) -> Result<(), Spent> {
+    fn iterate(
+        &self,
+        rw: &mut Rewriter<'_>,
+        region: RegionId,
+        budget: &mut Budget,
+    ) -> Result<(), Spent> {
         for _ in 0..self.max_iterations {
             worklist(rw).clear();
             self.seed(rw, region, &mut ConstantPool::default());

@@ -22,24 +22,33 @@ fn shape(body: &Body, block: BlockId) -> Option<Vec<Feature<'_>>> {
     inner.extend(body.arguments(block).iter().copied().zip(0..));
     features.extend(body.arguments(block).iter().map(|&value| Feature::Defines(body.ty(value))));
     for op in body.ops(block).map(|op| body.op(op)) {
-        if !op.regions().is_empty() || op.foreign().is_some_and(|foreign| foreign.properties.is_some()) {
+        if !op.regions().is_empty()
+            || op.foreign().is_some_and(|foreign| foreign.properties.is_some())
+        {
             return None;
         }
         features.push(Feature::Op(op.name(), op.attrs(), op.successors()));
         for &value in op.operands() {
-            features.push(inner.get(&value).map_or(Feature::UsesOuter(body.ty(value)), |&at| Feature::UsesInner(at)));
+            features.push(
+                inner
+                    .get(&value)
+                    .map_or(Feature::UsesOuter(body.ty(value)), |&at| Feature::UsesInner(at)),
+            );
         }
         for &value in op.results() {
             inner.insert(value, inner.len());
             features.push(Feature::Defines(body.ty(value)));
         }
     }
-    let escapes = |&value: &ValueId| body.users(value).any(|user| body.op(user).block() != Some(block));
+    let escapes =
+        |&value: &ValueId| body.users(value).any(|user| body.op(user).block() != Some(block));
     (!inner.keys().any(escapes)).then_some(features)
 }
 
 fn has_plain_edges(body: &Body, block: BlockId) -> bool {
-    let is_plain = |edge: Use| body.op(edge.op).results().is_empty() && forwarded(body.op(edge.op), edge.index).is_some();
+    let is_plain = |edge: Use| {
+        body.op(edge.op).results().is_empty() && forwarded(body.op(edge.op), edge.index).is_some()
+    };
     body.block_uses(block).all(is_plain)
 }
 
@@ -69,25 +78,35 @@ pub(super) fn merge_alike_blocks(rw: &mut Rewriter<'_>, region: RegionId) {
 
 fn merge(rw: &mut Rewriter<'_>, group: &[BlockId]) {
     let leader = group[0];
-    let operands = |&block: &BlockId| Vec::from_iter(rw.ops(block).flat_map(|op| rw.op(op).operands()).copied());
+    let operands = |&block: &BlockId| {
+        Vec::from_iter(rw.ops(block).flat_map(|op| rw.op(op).operands()).copied())
+    };
     let rows = Vec::from_iter(group.iter().map(operands));
-    let uses = rw.ops(leader).flat_map(|op| (0..rw.op(op).operands().len()).map(move |index| Use { op, index }));
+    let uses = rw
+        .ops(leader)
+        .flat_map(|op| (0..rw.op(op).operands().len()).map(move |index| Use { op, index }));
     // Each new argument, as the value that each block needs for it, with the leader's uses of it.
     let mut columns = IndexMap::<Values, Vec<Use>, FxBuildHasher>::default();
     for (position, found) in uses.enumerate() {
         let column: Values = rows.iter().map(|row| row[position]).collect();
-        if rw.defining_block(column[0]) != Some(leader) && column.iter().any(|&value| value != column[0]) {
+        if rw.defining_block(column[0]) != Some(leader)
+            && column.iter().any(|&value| value != column[0])
+        {
             columns.entry(column).or_default().push(found);
         }
     }
     let jumps_within = |&block: &BlockId| rw.predecessors(block).any(|from| group.contains(&from));
-    if !columns.is_empty() && group.iter().any(|block| !has_plain_edges(rw, *block) || jumps_within(block)) {
+    if !columns.is_empty()
+        && group.iter().any(|block| !has_plain_edges(rw, *block) || jumps_within(block))
+    {
         return;
     }
     for (row, &block) in group.iter().enumerate() {
         for edge in Vec::from_iter(rw.block_uses(block)) {
             if !columns.is_empty() {
-                let mut passed = Values::from_slice(rw.op(edge.op).successor_operands(edge.index).unwrap_or(&[]));
+                let mut passed = Values::from_slice(
+                    rw.op(edge.op).successor_operands(edge.index).unwrap_or(&[]),
+                );
                 passed.extend(columns.keys().map(|column| column[row]));
                 rw.set_successor_operands(edge.op, edge.index, &passed);
             }
@@ -110,9 +129,13 @@ pub(super) fn erase_uniform_arguments(rw: &mut Rewriter<'_>, region: RegionId) {
         }
         let mut doomed = vec![false; rw.arguments(block).len()];
         for (index, doomed) in doomed.iter_mut().enumerate() {
-            let passed = |edge: Use| rw.op(edge.op).successor_operands(edge.index).map(|values| values[index]);
+            let passed = |edge: Use| {
+                rw.op(edge.op).successor_operands(edge.index).map(|values| values[index])
+            };
             let first = rw.block_uses(block).next().and_then(passed);
-            if let Some(value) = first.filter(|_| rw.block_uses(block).all(|edge| passed(edge) == first)) {
+            if let Some(value) =
+                first.filter(|_| rw.block_uses(block).all(|edge| passed(edge) == first))
+            {
                 rw.replace_all_uses(rw.arguments(block)[index], value);
                 *doomed = true;
             }

@@ -63,7 +63,14 @@ impl DerefMut for Rewriter<'_> {
 impl<'a> Rewriter<'a> {
     /// Until it has an insertion point, the ops that it makes are in no block.
     pub fn new(body: &'a mut Body, registry: &'a Registry) -> Rewriter<'a> {
-        Rewriter { body, registry, origin: Origin::default(), point: None, changes: 0, worklist: None }
+        Rewriter {
+            body,
+            registry,
+            origin: Origin::default(),
+            point: None,
+            changes: 0,
+            worklist: None,
+        }
     }
 
     pub fn has_changed(&self) -> bool {

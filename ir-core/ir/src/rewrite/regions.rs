@@ -58,7 +58,8 @@ pub fn erase_unreachable_blocks(rw: &mut Rewriter<'_>, region: RegionId) -> bool
 fn erase_unreachable_in(rw: &mut Rewriter<'_>, regions: &[RegionId]) {
     for &region in regions.iter().rev() {
         let reached: FxHashSet<BlockId> = blocks_in_post_order(rw, region).into_iter().collect();
-        let dead: Vec<BlockId> = rw.blocks(region).filter(|block| !reached.contains(block)).collect();
+        let dead: Vec<BlockId> =
+            rw.blocks(region).filter(|block| !reached.contains(block)).collect();
         for block in dead {
             rw.erase_block(block);
         }
@@ -121,7 +122,8 @@ impl Liveness<'_> {
                     for edge in body.block_uses(block) {
                         let branch = body.op(edge.op);
                         let range = forwarded(branch, edge.index);
-                        self.pending.extend(range.map(|it| branch.operand(it.start + index as usize)));
+                        self.pending
+                            .extend(range.map(|it| branch.operand(it.start + index as usize)));
                     }
                 }
                 _ => {}
@@ -138,21 +140,27 @@ pub(super) fn forwarded(branch: OpRef<'_>, successor: usize) -> Option<std::ops:
 
 fn erase_dead_code(rw: &mut Rewriter<'_>, region: RegionId) {
     let body: &Body = rw;
-    let mut live =
-        Liveness { body, ops: Default::default(), arguments: Default::default(), pending: Vec::new() };
+    let mut live = Liveness {
+        body,
+        ops: Default::default(),
+        arguments: Default::default(),
+        pending: Vec::new(),
+    };
     let mut inner_blocks = Vec::from_iter(body.blocks(region).skip(1));
     for op in body.blocks(region).flat_map(|block| body.ops(block)) {
         body.walk(op, &mut |op| {
             if op.has(Trait::Terminator) || !op.is_removable() {
                 live.need_op(op);
             }
-            inner_blocks.extend(op.regions().iter().flat_map(|&region| body.blocks(region).skip(1)));
+            inner_blocks
+                .extend(op.regions().iter().flat_map(|&region| body.blocks(region).skip(1)));
         });
     }
     live.propagate();
     let Liveness { ops, arguments, .. } = live;
     for &block in &inner_blocks {
-        let is_live: Vec<bool> = rw.arguments(block).iter().map(|it| arguments.contains(it)).collect();
+        let is_live: Vec<bool> =
+            rw.arguments(block).iter().map(|it| arguments.contains(it)).collect();
         if is_live.contains(&false) {
             erase_block_arguments(rw, block, |index| !is_live[index]);
         }
@@ -161,10 +169,16 @@ fn erase_dead_code(rw: &mut Rewriter<'_>, region: RegionId) {
 }
 
 /// Erases arguments together with what each branch passes to them.
-pub(super) fn erase_block_arguments(rw: &mut Rewriter<'_>, block: BlockId, doomed: impl Fn(usize) -> bool) {
+pub(super) fn erase_block_arguments(
+    rw: &mut Rewriter<'_>,
+    block: BlockId,
+    doomed: impl Fn(usize) -> bool,
+) {
     for edge in Vec::from_iter(rw.block_uses(block)) {
-        let passed = rw.op(edge.op).successor_operands(edge.index).unwrap_or(&[]).iter().enumerate();
-        let kept = Vec::from_iter(passed.filter(|&(index, _)| !doomed(index)).map(|(_, &value)| value));
+        let passed =
+            rw.op(edge.op).successor_operands(edge.index).unwrap_or(&[]).iter().enumerate();
+        let kept =
+            Vec::from_iter(passed.filter(|&(index, _)| !doomed(index)).map(|(_, &value)| value));
         rw.set_successor_operands(edge.op, edge.index, &kept);
     }
     rw.erase_arguments(block, doomed);

@@ -33,7 +33,9 @@ impl Worklist {
     }
 
     pub fn add(&mut self, op: OpId) {
-        if self.allowed.as_ref().is_none_or(|allowed| allowed.contains(&op)) && self.members.insert(op) {
+        if self.allowed.as_ref().is_none_or(|allowed| allowed.contains(&op))
+            && self.members.insert(op)
+        {
             self.stack.push(op);
         }
     }

@@ -17,10 +17,15 @@ const MAX_TEMPLATE_DEPTH: usize = 16;
 
 /// The header, and each clause: a line indented by two spaces, with the deeper lines below it.
 fn split(text: &'static str) -> (&'static str, Vec<Clause>) {
-    let starts_clause = |at: &usize| text.as_bytes().get(at + 3).is_some_and(u8::is_ascii_alphabetic);
-    let mut starts: Vec<usize> = text.match_indices("\n  ").map(|(at, _)| at).filter(starts_clause).collect();
+    let starts_clause =
+        |at: &usize| text.as_bytes().get(at + 3).is_some_and(u8::is_ascii_alphabetic);
+    let mut starts: Vec<usize> =
+        text.match_indices("\n  ").map(|(at, _)| at).filter(starts_clause).collect();
     starts.push(text.len());
-    (&text[..starts[0]], starts.windows(2).map(|pair| first_word(&text[pair[0]..pair[1]])).collect())
+    (
+        &text[..starts[0]],
+        starts.windows(2).map(|pair| first_word(&text[pair[0]..pair[1]])).collect(),
+    )
 }
 
 fn names(words: &mut Words<'_>) -> Outcome<Vec<Name>> {
@@ -47,7 +52,12 @@ fn slot(dialect: &'static Dialect, words: &mut Words<'_>) -> Outcome<Slot> {
 }
 
 /// Reads the clauses that any declaration may have.
-fn shared_clause(keyword: &str, words: &mut Words<'_>, docs: &mut Docs, tags: &mut Vec<Name>) -> Outcome {
+fn shared_clause(
+    keyword: &str,
+    words: &mut Words<'_>,
+    docs: &mut Docs,
+    tags: &mut Vec<Name>,
+) -> Outcome {
     match keyword {
         "doc" => docs.description = words.text()?,
         "source" => docs.source = Some((words.text()?, words.number()? as u32)),
@@ -148,7 +158,12 @@ fn typed(spec: &OpSpec, words: &mut Words<'_>) -> Outcome<Typed> {
     spec.typed(name).ok_or_else(|| format!("unknown slot `{name}`"))
 }
 
-fn op_clause(spec: &mut OpSpec, owner: &'static Dialect, keyword: &str, words: &mut Words<'_>) -> Outcome {
+fn op_clause(
+    spec: &mut OpSpec,
+    owner: &'static Dialect,
+    keyword: &str,
+    words: &mut Words<'_>,
+) -> Outcome {
     match keyword {
         "in" => add_slots(&mut spec.operands, owner, words)?,
         "out" => add_slots(&mut spec.results, owner, words)?,
@@ -204,7 +219,8 @@ fn successor(spec: &OpSpec, words: &mut Words<'_>) -> Outcome<SuccessorSlot> {
     let mut operands = None;
     if words.peek() == Word::Mark('(') {
         let slot = words.enclosed(Words::name)?;
-        operands = Some(spec.operand_index(slot).ok_or_else(|| format!("unknown operand `{slot}`"))?);
+        operands =
+            Some(spec.operand_index(slot).ok_or_else(|| format!("unknown operand `{slot}`"))?);
     }
     Ok(SuccessorSlot { name, is_many, operands })
 }
@@ -221,7 +237,12 @@ fn effect(spec: &OpSpec, words: &mut Words<'_>) -> Outcome<(EffectKind, Option<T
     Ok((kind, has_target.then(|| words.enclosed(|words| typed(spec, words))).transpose()?))
 }
 
-fn relation(spec: &OpSpec, owner: &'static Dialect, keyword: &str, words: &mut Words<'_>) -> Outcome<Relation> {
+fn relation(
+    spec: &OpSpec,
+    owner: &'static Dialect,
+    keyword: &str,
+    words: &mut Words<'_>,
+) -> Outcome<Relation> {
     let aspect = match keyword {
         "same" => Aspect::Type,
         "same_element" => Aspect::Element,
@@ -231,8 +252,9 @@ fn relation(spec: &OpSpec, owner: &'static Dialect, keyword: &str, words: &mut W
             let target = typed(spec, words)?;
             words.expect('=')?;
             let name = words.name()?;
-            let transform =
-                owner.visible_transform(name).ok_or_else(|| format!("unknown transform `{name}`"))?;
+            let transform = owner
+                .visible_transform(name)
+                .ok_or_else(|| format!("unknown transform `{name}`"))?;
             let source = words.enclosed(|words| typed(spec, words))?;
             return Ok(Relation::Derived { target, source, transform, summary: words.text()? });
         }

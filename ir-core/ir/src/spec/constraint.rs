@@ -100,8 +100,12 @@ impl Constraint {
         match (&*self.test, subject) {
             (Test::Any, _) => Verdict::Holds,
             (Test::Unknown, _) => Verdict::Unknown,
-            (Test::Or(options), _) => combine(options.iter().map(|it| it.check(subject)), Verdict::Holds),
-            (Test::And(parts), _) => combine(parts.iter().map(|it| it.check(subject)), Verdict::Fails),
+            (Test::Or(options), _) => {
+                combine(options.iter().map(|it| it.check(subject)), Verdict::Holds)
+            }
+            (Test::And(parts), _) => {
+                combine(parts.iter().map(|it| it.check(subject)), Verdict::Fails)
+            }
             (Test::Not(inner), _) => match inner.check(subject) {
                 Verdict::Unknown => Verdict::Unknown,
                 known => (known == Verdict::Fails).into(),
@@ -157,7 +161,9 @@ impl Constraint {
             Test::Instance(entry) => Some(Form::Stripped(entry)),
             Test::Enum(spec) => Some(Form::Enum(spec.clone())),
             Test::TypeAttr(inner) => Some(Form::Type(inner.instance())),
-            Test::Number(_, ty) => Some(ty.only_type().cloned().map_or(Form::TypedNumber, Form::Number)),
+            Test::Number(_, ty) => {
+                Some(ty.only_type().cloned().map_or(Form::TypedNumber, Form::Number))
+            }
             Test::ArrayOf(_) => Some(Form::Starting(crate::parse::Tok::LSquare)),
             Test::DenseArray(element) => Some(Form::DenseArray(element.clone())),
             _ => None,
@@ -181,11 +187,14 @@ fn combine(verdicts: impl Iterator<Item = Verdict>, decisive: Verdict) -> Verdic
 
 impl Test {
     fn on_type(&self, ty: &Type) -> Verdict {
-        let among = |allowed: &[i64], found: Option<i64>| found.is_some_and(|it| allowed.contains(&it));
+        let among =
+            |allowed: &[i64], found: Option<i64>| found.is_some_and(|it| allowed.contains(&it));
         match (self, ty.kind()) {
             (_, TypeKind::Unknown) => Verdict::Unknown,
             (Test::Exactly(wanted), _) => (wanted == ty).into(),
-            (Test::Hooked(test), _) if ty.has_opaque() => Verdict::from(test(ty)).max(Verdict::Unknown),
+            (Test::Hooked(test), _) if ty.has_opaque() => {
+                Verdict::from(test(ty)).max(Verdict::Unknown)
+            }
             (Test::OfType(test) | Test::Hooked(test), _) => test(ty).into(),
             (Test::Instance(_) | Test::Tagged(_), TypeKind::Opaque { .. }) => Verdict::Unknown,
             (Test::Instance(entry), TypeKind::Dialect(it)) => (it.def.name == entry.name).into(),
@@ -217,7 +226,9 @@ impl Test {
             }
             (Test::TypeOf(inner), _) => of_type(inner, attr.ty()),
             (Test::TypeAttr(inner), _) => of_type(inner, attr.as_type()),
-            (Test::Number(is_kind, inner), _) => of_type(inner, attr.ty().filter(|_| is_kind(attr))),
+            (Test::Number(is_kind, inner), _) => {
+                of_type(inner, attr.ty().filter(|_| is_kind(attr)))
+            }
             (Test::ArrayOf(inner), AttrKind::Array(items)) => {
                 combine(items.iter().map(|item| inner.check_attr(item)), Verdict::Fails)
             }
@@ -230,7 +241,8 @@ impl Test {
                 each.or(attr.as_i64().as_ref().map(within)).map_or(Verdict::Unknown, Verdict::from)
             }
             (Test::Count(low, high), _) => {
-                let count = attr.as_array().map(<[Attr]>::len).or(attr.as_dense_array().map(|it| it.len()));
+                let count =
+                    attr.as_array().map(<[Attr]>::len).or(attr.as_dense_array().map(|it| it.len()));
                 count.is_some_and(|count| (*low..=*high).contains(&(count as i64))).into()
             }
             _ => Verdict::Fails,

@@ -93,10 +93,13 @@ impl std::fmt::Debug for ParamEntry {
 
 /// Each item starts on a line that is not indented.
 fn items(source: &'static str) -> impl Iterator<Item = &'static str> {
-    let lines = std::iter::once(0).chain(memchr::memchr_iter(b'\n', source.as_bytes()).map(|at| at + 1));
+    let lines =
+        std::iter::once(0).chain(memchr::memchr_iter(b'\n', source.as_bytes()).map(|at| at + 1));
     let starts_item = |at: &usize| source.as_bytes().get(*at).is_some_and(u8::is_ascii_alphabetic);
     let mut starts = lines.filter(starts_item).peekable();
-    std::iter::from_fn(move || Some(&source[starts.next()?..*starts.peek().unwrap_or(&source.len())]))
+    std::iter::from_fn(move || {
+        Some(&source[starts.next()?..*starts.peek().unwrap_or(&source.len())])
+    })
 }
 
 /// The first word, which ends at white space or a colon, and the rest.
@@ -153,10 +156,13 @@ impl Dialect {
             "open" => std::mem::replace(&mut index.is_open, true),
             "op" => index.ops.insert(name, Item::new(keyword, text)).is_some(),
             "template" => index.templates.insert(name, text).is_some(),
-            "constraint" | "enum" => index.constraints.insert(name, Item::new(keyword, text)).is_some(),
+            "constraint" | "enum" => {
+                index.constraints.insert(name, Item::new(keyword, text)).is_some()
+            }
             "type" | "attr" => {
                 let full_name = format!("{}.{name}", self.name).into();
-                let entry = ParamEntry { name: full_name, dialect: self, item: Item::new(keyword, text) };
+                let entry =
+                    ParamEntry { name: full_name, dialect: self, item: Item::new(keyword, text) };
                 index.params[usize::from(keyword == "type")].insert(name, entry).is_some()
             }
             _ => return index.problems.push(format!("unknown item `{keyword} {name}`")),
@@ -209,7 +215,11 @@ impl Dialect {
         sorted(self.index().params[usize::from(of_types)].keys().copied())
     }
 
-    pub fn param_entry(&'static self, is_type: bool, mnemonic: &str) -> Option<&'static ParamEntry> {
+    pub fn param_entry(
+        &'static self,
+        is_type: bool,
+        mnemonic: &str,
+    ) -> Option<&'static ParamEntry> {
         self.index().params[usize::from(is_type)].get(mnemonic)
     }
 
@@ -239,7 +249,10 @@ impl Dialect {
         spec.unwrap_or_else(|| panic!("`{}` declares no enum `{name}`", self.name))
     }
 
-    fn compiled_constraint(&'static self, name: &str) -> Option<Result<&'static Constraint, &'static str>> {
+    fn compiled_constraint(
+        &'static self,
+        name: &str,
+    ) -> Option<Result<&'static Constraint, &'static str>> {
         let item = self.index().constraints.get(name)?;
         Some(item.get(|| {
             let words = &mut Words::new(item.text);
@@ -248,7 +261,8 @@ impl Dialect {
                 let description = spec.description.clone();
                 Constraint::new(Test::Enum(Arc::new(spec)), description)
             } else {
-                let description = matches!(words.peek(), Word::Text(_)).then(|| words.text()).transpose()?;
+                let description =
+                    matches!(words.peek(), Word::Text(_)).then(|| words.text()).transpose()?;
                 words.expect('=')?;
                 let mut constraint = expression::read(self, words)?;
                 constraint.description = description.unwrap_or(constraint.description);
@@ -262,10 +276,15 @@ impl Dialect {
         [self].into_iter().chain(self.imports.iter().copied()).chain([&builtin::DIALECT])
     }
 
-    pub(super) fn visible_constraint(&'static self, name: &str) -> Option<Result<Constraint, String>> {
+    pub(super) fn visible_constraint(
+        &'static self,
+        name: &str,
+    ) -> Option<Result<Constraint, String>> {
         self.visible().find_map(|dialect| {
             if let Some(declared) = dialect.compiled_constraint(name) {
-                return Some(declared.cloned().map_err(|problem| format!("in `{name}`: {problem}")));
+                return Some(
+                    declared.cloned().map_err(|problem| format!("in `{name}`: {problem}")),
+                );
             }
             let hooks = dialect.bindings();
             let of_attr = || hooks.attr_tests.get(name).map(|test| Test::OfAttr(*test, Form::Full));
@@ -280,7 +299,10 @@ impl Dialect {
         self.visible().find(|it| it.name == prefix)?.param_entry(name.starts_with('!'), mnemonic)
     }
 
-    pub(super) fn visible_template(&'static self, name: &str) -> Option<(&'static Dialect, &'static str)> {
+    pub(super) fn visible_template(
+        &'static self,
+        name: &str,
+    ) -> Option<(&'static Dialect, &'static str)> {
         self.visible().find_map(|dialect| Some((dialect, *dialect.index().templates.get(name)?)))
     }
 
@@ -323,7 +345,10 @@ impl Dialect {
         }
         for (is_type, name) in index.hooks.params.keys() {
             let is_declared = self.param_entry(*is_type, name).is_some();
-            note(name, (!is_declared).then_some("hooks for a type or attribute that is not declared"));
+            note(
+                name,
+                (!is_declared).then_some("hooks for a type or attribute that is not declared"),
+            );
         }
         problems.sort();
         problems

@@ -52,9 +52,9 @@ impl EnumSpec {
     /// The value of one case, or of flags with their separator between them.
     pub fn value(&self, text: &str) -> Option<u64> {
         match &self.separator {
-            Some(separator) => {
-                text.split(separator.trim()).try_fold(0, |all, flag| Some(all | self.case(flag.trim())?))
-            }
+            Some(separator) => text
+                .split(separator.trim())
+                .try_fold(0, |all, flag| Some(all | self.case(flag.trim())?)),
             None => self.case(text),
         }
     }

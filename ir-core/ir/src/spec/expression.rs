@@ -1,8 +1,8 @@
 //! Reads constraint expressions.
 
+use super::Dialect;
 use super::constraint::{Constraint, Form, Test};
 use super::words::{Word, Words};
-use super::Dialect;
 use crate::diagnostic::joined;
 use crate::parse::{Tok, parse_attr, parse_type};
 use crate::{Attr, AttrKind, Type, TypeKind};
@@ -98,7 +98,9 @@ impl Reader {
             "element" => (Test::Element(inner), format!("container of {of} values")),
             "typed" => (Test::TypeOf(inner), format!("attribute of {of} type")),
             "type" => (Test::TypeAttr(inner), format!("type attribute of {of}")),
-            "int_attr" => (Test::Number(|it| it.as_int().is_some(), inner), format!("{of} attribute")),
+            "int_attr" => {
+                (Test::Number(|it| it.as_int().is_some(), inner), format!("{of} attribute"))
+            }
             "float_attr" => {
                 (Test::Number(|it| it.as_float().is_some(), inner), format!("{of} attribute"))
             }
@@ -213,7 +215,10 @@ fn attr_class(name: &str) -> Option<Constraint> {
         "elements" => (Attr::is_elements, Form::Full, "constant vector/tensor attribute"),
         "dense" => (|it| it.as_dense().is_some(), Form::Full, "dense elements attribute"),
         "typed" => (
-            |it| it.ty().is_some() || matches!(it.kind(), AttrKind::String(..) | AttrKind::Opaque { .. }),
+            |it| {
+                it.ty().is_some()
+                    || matches!(it.kind(), AttrKind::String(..) | AttrKind::Opaque { .. })
+            },
             Form::Full,
             "TypedAttr instance",
         ),

@@ -10,8 +10,8 @@ mod hooks;
 mod traits;
 pub(crate) mod words;
 
-pub use constraint::{Constraint, Verdict};
 pub(crate) use constraint::Form;
+pub use constraint::{Constraint, Verdict};
 pub use dialect::{Dialect, ParamEntry};
 pub use enums::EnumSpec;
 pub use hooks::{

@@ -119,7 +119,10 @@ impl<'a> Words<'a> {
     }
 
     pub fn literal(&mut self) -> Result<&'a str, String> {
-        self.wanted("backticks", |word| if let Word::Literal(text) = word { Some(text) } else { None })
+        self.wanted(
+            "backticks",
+            |word| if let Word::Literal(text) = word { Some(text) } else { None },
+        )
     }
 
     /// One or more items with commas between them.

@@ -7,7 +7,13 @@ use crate::{Checked, OpRef, Trait, Type, ValueId, require};
 pub(super) fn check(op: OpRef<'_>) -> Checked {
     counts(op)?;
     if op.has(Trait::OperandSegments) {
-        segments(op, OPERAND_SEGMENTS, "operand", Some(op.spec.operands.len()), op.operands().len())?;
+        segments(
+            op,
+            OPERAND_SEGMENTS,
+            "operand",
+            Some(op.spec.operands.len()),
+            op.operands().len(),
+        )?;
     }
     if op.has(Trait::ResultSegments) {
         segments(op, RESULT_SEGMENTS, "result", Some(op.spec.results.len()), op.results().len())?;
@@ -34,16 +40,26 @@ fn counts(op: OpRef<'_>) -> Checked {
     let lists = [
         ("region", op.regions().len(), bounds(op.spec.regions.iter().map(|slot| slot.is_many))),
         ("result", op.results().len(), value_bounds(&op.spec.results)),
-        ("successor", op.successors().len(), bounds(op.spec.successors.iter().map(|slot| slot.is_many))),
+        (
+            "successor",
+            op.successors().len(),
+            bounds(op.spec.successors.iter().map(|slot| slot.is_many)),
+        ),
         ("operand", op.operands().len(), value_bounds(&op.spec.operands)),
     ];
-    let is_wrong = |&(_, found, (least, is_exact)): &(&str, usize, (usize, bool))| found < least || (is_exact && found > least);
-    let Some((noun, found, (least, is_exact))) = lists.into_iter().find(is_wrong) else { return Ok(()) };
+    let is_wrong = |&(_, found, (least, is_exact)): &(&str, usize, (usize, bool))| {
+        found < least || (is_exact && found > least)
+    };
+    let Some((noun, found, (least, is_exact))) = lists.into_iter().find(is_wrong) else {
+        return Ok(());
+    };
     let or_more = if is_exact { "" } else { " or more" };
     Err(op.error(match (noun, least, is_exact) {
         ("successor", 1, true) => format!("requires 1 successor but found {found}"),
         ("successor", _, true) => format!("requires {least} successors but found {found}"),
-        ("successor", _, false) => format!("requires at least {least} successors but found {found}"),
+        ("successor", _, false) => {
+            format!("requires at least {least} successors but found {found}")
+        }
         (_, 0, _) => format!("requires zero {noun}s"),
         ("operand", 1, true) => "requires a single operand".to_owned(),
         (_, 1, true) => format!("requires one {noun}"),
@@ -53,10 +69,17 @@ fn counts(op: OpRef<'_>) -> Checked {
 }
 
 fn segments(op: OpRef<'_>, name: &str, noun: &str, slots: Option<usize>, count: usize) -> Checked {
-    let array = op.attr(name).and_then(|attr| attr.as_dense_array()).filter(|it| it.element_type().is_int(32));
+    let array = op
+        .attr(name)
+        .and_then(|attr| attr.as_dense_array())
+        .filter(|it| it.element_type().is_int(32));
     require!(op, array.is_some(), "requires dense i32 array attribute '{name}'");
     let sizes = op.ints(name);
-    require!(op, sizes.iter().all(|&size| size >= 0), "'{name}' attribute cannot have negative elements");
+    require!(
+        op,
+        sizes.iter().all(|&size| size >= 0),
+        "'{name}' attribute cannot have negative elements"
+    );
     let total: i64 = sizes.iter().sum();
     require!(
         op,
@@ -76,7 +99,8 @@ fn segments(op: OpRef<'_>, name: &str, noun: &str, slots: Option<usize>, count: 
 fn parent(op: OpRef<'_>) -> Checked {
     let allowed = &op.spec.parents;
     let fits = |parent: OpRef<'_>| {
-        let is_guessed = parent.is_unparsed() && parent.foreign().is_some_and(|it| it.declared.is_none());
+        let is_guessed =
+            parent.is_unparsed() && parent.foreign().is_some_and(|it| it.declared.is_none());
         allowed.iter().any(|name| name == parent.name()) || is_guessed
     };
     if allowed.is_empty() || op.parent().is_some_and(fits) {
@@ -89,8 +113,16 @@ fn parent(op: OpRef<'_>) -> Checked {
 fn single_block(op: OpRef<'_>) -> Checked {
     for (index, &region) in op.regions().iter().enumerate() {
         let Some(entry) = op.body.entry_block(region) else { continue };
-        require!(op, op.body.only_block(region).is_some(), "expects region #{index} to have 0 or 1 blocks");
-        require!(op, op.has(Trait::NoTerminator) || op.body.first_op(entry).is_some(), "expects a non-empty block");
+        require!(
+            op,
+            op.body.only_block(region).is_some(),
+            "expects region #{index} to have 0 or 1 blocks"
+        );
+        require!(
+            op,
+            op.has(Trait::NoTerminator) || op.body.first_op(entry).is_some(),
+            "expects a non-empty block"
+        );
     }
     Ok(())
 }
@@ -109,22 +141,37 @@ fn attributes(op: OpRef<'_>) -> Checked {
     }
     match (missing, unmet) {
         (Some(slot), _) => Err(op.error(format!("requires attribute '{}'", slot.name))),
-        (_, Some(Slot { name, constraint, .. })) => {
-            Err(op.error(format!("attribute '{name}' failed to satisfy constraint: {}", constraint.description)))
-        }
+        (_, Some(Slot { name, constraint, .. })) => Err(op.error(format!(
+            "attribute '{name}' failed to satisfy constraint: {}",
+            constraint.description
+        ))),
         (None, None) => Ok(()),
     }
 }
 
-fn values<'a>(op: OpRef<'a>, noun: &str, slots: &[Slot], count: usize, group: impl Fn(usize) -> &'a [ValueId]) -> Checked {
+fn values<'a>(
+    op: OpRef<'a>,
+    noun: &str,
+    slots: &[Slot],
+    count: usize,
+    group: impl Fn(usize) -> &'a [ValueId],
+) -> Checked {
     let mut index = 0;
     for (at, slot) in slots.iter().enumerate() {
         let members = group(at);
         let found = members.len();
         match &slot.arity {
-            Arity::One => require!(op, found == 1, "{noun} group starting at #{index} requires 1 element, but found {found}"),
+            Arity::One => require!(
+                op,
+                found == 1,
+                "{noun} group starting at #{index} requires 1 element, but found {found}"
+            ),
             Arity::Optional => {
-                require!(op, found <= 1, "{noun} group starting at #{index} requires 0 or 1 element, but found {found}");
+                require!(
+                    op,
+                    found <= 1,
+                    "{noun} group starting at #{index} requires 0 or 1 element, but found {found}"
+                );
             }
             Arity::Nested(sizes) => segments(op, sizes, noun, None, found)?,
             Arity::Many => {}
@@ -132,9 +179,15 @@ fn values<'a>(op: OpRef<'a>, noun: &str, slots: &[Slot], count: usize, group: im
         for &value in members {
             let ty: &Type = op.body.ty(value);
             if slot.constraint.check_type(ty) == Verdict::Fails {
-                let variadic = if matches!(slot.arity, Arity::One | Arity::Optional) { "" } else { "variadic of " };
+                let variadic = if matches!(slot.arity, Arity::One | Arity::Optional) {
+                    ""
+                } else {
+                    "variadic of "
+                };
                 let wanted = &slot.constraint.description;
-                return Err(op.error(format!("{noun} #{index} must be {variadic}{wanted}, but got '{ty}'")));
+                return Err(
+                    op.error(format!("{noun} #{index} must be {variadic}{wanted}, but got '{ty}'"))
+                );
             }
             index += 1;
         }

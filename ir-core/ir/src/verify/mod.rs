@@ -55,7 +55,9 @@ pub fn verify(body: &Body, root: OpId, options: &VerifyOptions<'_>) -> Vec<Diagn
     let symbols = Symbols::new(body, options.outline);
     for user in std::mem::take(&mut verifier.symbol_users) {
         let op = body.op(user);
-        if let Some(hook) = op.spec.hooks.verify_symbols.filter(|_| verifier.may_go_on(verifier.errors.is_empty())) {
+        if let Some(hook) =
+            op.spec.hooks.verify_symbols.filter(|_| verifier.may_go_on(verifier.errors.is_empty()))
+        {
             verifier.inferred(op, hook(op, &symbols));
         }
     }
@@ -96,7 +98,10 @@ impl<'a> Verifier<'a> {
         let arguments = (0..op.regions().len()).flat_map(|region| op.region_arguments(region));
         let mut values = op.operands().iter().chain(op.results()).chain(arguments);
         values.any(|&value| self.body.ty(value).has_opaque())
-            || op.attrs().iter().any(|(name, value)| value.has_opaque() && op.spec.is_inherent(name))
+            || op
+                .attrs()
+                .iter()
+                .any(|(name, value)| value.has_opaque() && op.spec.is_inherent(name))
     }
 
     /// Whether the op's hooks would find their surroundings as the declarations promise.
@@ -105,7 +110,9 @@ impl<'a> Verifier<'a> {
         let is_sound_value = |&value: &crate::ValueId| {
             !body.ty(value).is_unknown()
                 && match body.def(value) {
-                    Def::Result(source, _) => self.failed.is_empty() || !self.failed.contains(&source),
+                    Def::Result(source, _) => {
+                        self.failed.is_empty() || !self.failed.contains(&source)
+                    }
                     Def::Argument(..) => true,
                     Def::Pending => false,
                 }
@@ -113,7 +120,8 @@ impl<'a> Verifier<'a> {
         let is_sound_block = |block: BlockId| {
             body.arguments(block).iter().all(is_sound_value)
                 && body.last_op(block).map(|last| body.op(last)).is_none_or(|last| {
-                    !is_doubtful(last) && last.operands().iter().all(|&it| !body.ty(it).is_unknown())
+                    !is_doubtful(last)
+                        && last.operands().iter().all(|&it| !body.ty(it).is_unknown())
                 })
         };
         op.operands().iter().all(is_sound_value)
@@ -128,13 +136,15 @@ impl<'a> Verifier<'a> {
         self.check_uses(op);
         let is_known = !op.has(Trait::Unknown);
         let is_declared_valid = !is_known || self.certain(op, declared::check(op));
-        let runs_hooks = is_known && is_in_sound && is_declared_valid && self.has_sound_surroundings(op);
+        let runs_hooks =
+            is_known && is_in_sound && is_declared_valid && self.has_sound_surroundings(op);
         let mut is_valid = is_declared_valid;
         if is_valid && !is_doubtful(op) {
             is_valid = self.inferred(op, self.dialect_attributes(op));
         }
         if is_valid && runs_hooks {
-            let outcome = traits::check(op).and_then(|()| op.spec.hooks.verify.map_or(Ok(()), |hook| hook(op)));
+            let outcome = traits::check(op)
+                .and_then(|()| op.spec.hooks.verify.map_or(Ok(()), |hook| hook(op)));
             is_valid = self.inferred(op, outcome);
         } else if is_known && !runs_hooks && op.regions().is_empty() {
             self.failed.insert(op.id);
@@ -182,13 +192,20 @@ impl<'a> Verifier<'a> {
         let body = self.body;
         let mut is_valid = true;
         for &region in op.regions() {
-            if body.entry_block(region).is_some_and(|entry| body.block_uses(entry).next().is_some()) && !op.is_unparsed() {
-                is_valid &= self.certain(op, Err(op.plain_error("entry block of region may not have predecessors")));
+            if body.entry_block(region).is_some_and(|entry| body.block_uses(entry).next().is_some())
+                && !op.is_unparsed()
+            {
+                is_valid &= self.certain(
+                    op,
+                    Err(op.plain_error("entry block of region may not have predecessors")),
+                );
             }
             for block in body.blocks(region) {
                 self.enter(op, region, block);
                 for child in body.ops(block).map(|child| body.op(child)) {
-                    if self.may_go_on(is_valid || (child.has(Trait::Isolated) && op.has(Trait::SymbolTable))) {
+                    if self.may_go_on(
+                        is_valid || (child.has(Trait::Isolated) && op.has(Trait::SymbolTable)),
+                    ) {
                         is_valid &= self.op(child, is_sound);
                     }
                 }
@@ -204,12 +221,17 @@ impl<'a> Verifier<'a> {
     fn unique_symbols(&mut self, table: OpRef<'a>) -> bool {
         let mut first_definitions = crate::FxHashMap::default();
         let mut is_valid = true;
-        for op in self.body.children(table.id).map(|op| self.body.op(op)).filter(|op| !op.is_unparsed()) {
+        for op in
+            self.body.children(table.id).map(|op| self.body.op(op)).filter(|op| !op.is_unparsed())
+        {
             let Some(name) = op.symbol_name() else { continue };
             let first = *first_definitions.entry(name).or_insert(op);
             if first.id != op.id && self.may_go_on(is_valid) {
                 let error = op.plain_error(format!("redefinition of symbol named '{name}'"));
-                is_valid &= self.certain(op, Err(error.note(first.span(), "see existing symbol definition here")));
+                is_valid &= self.certain(
+                    op,
+                    Err(error.note(first.span(), "see existing symbol definition here")),
+                );
             }
         }
         is_valid
@@ -221,14 +243,27 @@ fn block_ends_well(holder: OpRef<'_>, block: BlockId) -> Checked {
     let is_alone = body.block_region(block).and_then(|region| body.only_block(region)).is_some();
     let needs_terminator = !(is_alone && holder.might_have(Trait::NoTerminator));
     let Some(last) = body.last_op(block).map(|last| body.op(last)) else {
-        return if needs_terminator { Err(holder.plain_error("empty block: expect at least a terminator")) } else { Ok(()) };
+        return if needs_terminator {
+            Err(holder.plain_error("empty block: expect at least a terminator"))
+        } else {
+            Ok(())
+        };
     };
     for &successor in last.successors().iter().filter(|_| !is_doubtful(last)) {
-        require!(last, body.block_region(successor) == body.block_region(block), "branching to block of a different region");
+        require!(
+            last,
+            body.block_region(successor) == body.block_region(block),
+            "branching to block of a different region"
+        );
     }
     if needs_terminator && !last.might_have(Trait::Terminator) {
-        let error = last.plain_error(format!("block with no terminator, has {}", crate::print::quote(body, last.id)));
-        return Err(error.help(format!("each block of '{}' must end in a terminator", holder.name())));
+        let error = last.plain_error(format!(
+            "block with no terminator, has {}",
+            crate::print::quote(body, last.id)
+        ));
+        return Err(
+            error.help(format!("each block of '{}' must end in a terminator", holder.name()))
+        );
     }
     Ok(())
 }

@@ -7,7 +7,11 @@ use crate::{Checked, DYNAMIC, OpRef, SmallVec, Trait, Type, TypeKind, ValueId, r
 pub(super) fn check(op: OpRef<'_>) -> Checked {
     op.spec.relations.iter().try_for_each(|relation| related(op, relation))?;
     if op.has(Trait::Terminator) {
-        require!(op, op.body.next_op(op.id).is_none(), "must be the last operation in the parent block");
+        require!(
+            op,
+            op.body.next_op(op.id).is_none(),
+            "must be the last operation in the parent block"
+        );
     }
     if op.has(Trait::Branch) {
         (0..op.successors().len()).try_for_each(|successor| branch(op, successor))?;
@@ -21,7 +25,11 @@ pub(super) fn check(op: OpRef<'_>) -> Checked {
             return Err(op.error(format!("region{which} should have no arguments")));
         }
         let is_single = op.body.blocks(region).nth(1).is_none();
-        require!(op, is_single || !op.has(Trait::GraphRegion), "expects graph region #{index} to have 0 or 1 blocks");
+        require!(
+            op,
+            is_single || !op.has(Trait::GraphRegion),
+            "expects graph region #{index} to have 0 or 1 blocks"
+        );
     }
     if op.has(Trait::Elementwise) {
         elementwise(op)?;
@@ -38,8 +46,12 @@ pub(super) fn check_regions(op: OpRef<'_>) -> Checked {
     let Some(wanted) = &op.spec.implicit_terminator else { return Ok(()) };
     let mut terminators = (0..op.regions().len()).filter_map(|region| op.region_terminator(region));
     let Some(found) = terminators.find(|last| last.name() != wanted) else { return Ok(()) };
-    let error = op.error(format!("expects regions to end with '{wanted}', found '{}'", found.name()));
-    Err(error.note(op.span(), format!("in custom textual format, the absence of terminator implies '{wanted}'")))
+    let error =
+        op.error(format!("expects regions to end with '{wanted}', found '{}'", found.name()));
+    Err(error.note(
+        op.span(),
+        format!("in custom textual format, the absence of terminator implies '{wanted}'"),
+    ))
 }
 
 fn types_of<'a>(op: OpRef<'a>, typed: Typed) -> impl Iterator<Item = &'a Type> {
@@ -48,7 +60,10 @@ fn types_of<'a>(op: OpRef<'a>, typed: Typed) -> impl Iterator<Item = &'a Type> {
         Typed::Result(slot) => (op.result_group(slot), None),
         Typed::Attr(slot) => (&[], op.attr(&op.spec.attrs[slot].name)),
     };
-    values.iter().map(move |&value| op.body.ty(value)).chain(attr.and_then(|it| it.as_type().or(it.ty())))
+    values
+        .iter()
+        .map(move |&value| op.body.ty(value))
+        .chain(attr.and_then(|it| it.as_type().or(it.ty())))
 }
 
 fn related(op: OpRef<'_>, relation: &Relation) -> Checked {
@@ -58,7 +73,10 @@ fn related(op: OpRef<'_>, relation: &Relation) -> Checked {
             let Some(first) = types.next() else { return Ok(()) };
             let (holds, noun) = match aspect {
                 Aspect::Type => (types.all(|ty| ty == first), "type"),
-                Aspect::Element => (types.all(|ty| ty.element_or_self() == first.element_or_self()), "element type"),
+                Aspect::Element => (
+                    types.all(|ty| ty.element_or_self() == first.element_or_self()),
+                    "element type",
+                ),
                 Aspect::Shape => (types.all(|ty| ty.shape() == first.shape()), "shape"),
                 Aspect::Rank => (types.all(|ty| ty.rank() == first.rank()), "rank"),
             };
@@ -66,10 +84,15 @@ fn related(op: OpRef<'_>, relation: &Relation) -> Checked {
             require!(op, holds, "failed to verify that all of {{{}}} have same {noun}", names());
         }
         Relation::Derived { target, source, transform, summary } => {
-            let Some(wanted) = types_of(op, *source).next().and_then(transform) else { return Ok(()) };
+            let Some(wanted) = types_of(op, *source).next().and_then(transform) else {
+                return Ok(());
+            };
             if let Some(found) = types_of(op, *target).find(|&ty| *ty != wanted) {
                 let error = op.error(format!("failed to verify that {summary}"));
-                return Err(error.help(format!("'{}' should be '{wanted}', but is '{found}'", op.spec.slot(*target).name)));
+                return Err(error.help(format!(
+                    "'{}' should be '{wanted}', but is '{found}'",
+                    op.spec.slot(*target).name
+                )));
             }
         }
     }
@@ -86,11 +109,17 @@ fn branch(op: OpRef<'_>, successor: usize) -> Checked {
             arguments.len()
         )));
     }
-    let types = passed.iter().zip(arguments).map(|(&value, &argument)| (op.body.ty(value), op.body.ty(argument)));
-    let Some((index, (given, wanted))) = types.enumerate().find(|(_, (given, wanted))| given != wanted) else {
+    let types = passed
+        .iter()
+        .zip(arguments)
+        .map(|(&value, &argument)| (op.body.ty(value), op.body.ty(argument)));
+    let Some((index, (given, wanted))) =
+        types.enumerate().find(|(_, (given, wanted))| given != wanted)
+    else {
         return Ok(());
     };
-    let error = op.plain_error(format!("type mismatch for bb argument #{index} of successor #{successor}"));
+    let error =
+        op.plain_error(format!("type mismatch for bb argument #{index} of successor #{successor}"));
     Err(error.help(format!("the block takes '{wanted}', but is given '{given}'")))
 }
 
@@ -98,7 +127,11 @@ fn symbol(op: OpRef<'_>) -> Checked {
     require!(op, op.string("sym_name").is_some(), "requires string attribute 'sym_name'");
     if let Some(visibility) = op.attr("sym_visibility") {
         let word = visibility.as_str();
-        require!(op, word.is_some(), "requires visibility attribute 'sym_visibility' to be a string attribute, but got {visibility}");
+        require!(
+            op,
+            word.is_some(),
+            "requires visibility attribute 'sym_visibility' to be a string attribute, but got {visibility}"
+        );
         require!(
             op,
             matches!(word, Some("public" | "private" | "nested")),
@@ -129,15 +162,31 @@ fn have_compatible_shapes(types: &[&Type]) -> bool {
 
 fn elementwise(op: OpRef<'_>) -> Checked {
     let mappable = |values: &[ValueId]| -> SmallVec<[&Type; 4]> {
-        values.iter().map(|&value| op.body.ty(value)).filter(|ty| ty.is_vector() || ty.is_tensor()).collect()
+        values
+            .iter()
+            .map(|&value| op.body.ty(value))
+            .filter(|ty| ty.is_vector() || ty.is_tensor())
+            .collect()
     };
     let (mut types, results) = (mappable(op.operands()), mappable(op.results()));
     if types.is_empty() && results.is_empty() {
         return Ok(());
     }
-    require!(op, !types.is_empty(), "if a result is non-scalar, then at least one operand must be non-scalar");
-    require!(op, !results.is_empty(), "if an operand is non-scalar, then there must be at least one non-scalar result");
-    require!(op, results.len() == op.results().len(), "if an operand is non-scalar, then all results must be non-scalar");
+    require!(
+        op,
+        !types.is_empty(),
+        "if a result is non-scalar, then at least one operand must be non-scalar"
+    );
+    require!(
+        op,
+        !results.is_empty(),
+        "if an operand is non-scalar, then there must be at least one non-scalar result"
+    );
+    require!(
+        op,
+        results.len() == op.results().len(),
+        "if an operand is non-scalar, then all results must be non-scalar"
+    );
     types.extend(results);
     let kind = |ty: &Type| (matches!(ty.kind(), TypeKind::Vector { .. }), ty.rank().is_some());
     require!(
@@ -150,24 +199,47 @@ fn elementwise(op: OpRef<'_>) -> Checked {
 
 /// The traits that ask for one type, element type or shape throughout.
 fn uniform(op: OpRef<'_>) -> Checked {
-    let all: SmallVec<[&Type; 4]> = op.operands().iter().chain(op.results()).map(|&it| op.body.ty(it)).collect();
+    let all: SmallVec<[&Type; 4]> =
+        op.operands().iter().chain(op.results()).map(|&it| op.body.ty(it)).collect();
     if all.iter().all(|&ty| ty == all[0]) {
         return Ok(());
     }
     let operands = &all[..op.operands().len()];
-    let same_element = |types: &[&Type]| types.iter().all(|ty| ty.element_or_self() == types[0].element_or_self());
+    let same_element =
+        |types: &[&Type]| types.iter().all(|ty| ty.element_or_self() == types[0].element_or_self());
     if op.has(Trait::SameOperandsAndResultType) {
-        let holds = same_element(&all) && all.iter().all(|ty| have_compatible_shapes(&[ty, all[0]]));
+        let holds =
+            same_element(&all) && all.iter().all(|ty| have_compatible_shapes(&[ty, all[0]]));
         require!(op, holds, "requires the same type for all operands and results");
         let holds = all.iter().all(|ty| ty.encoding() == all[0].encoding());
         require!(op, holds, "requires the same encoding for all operands and results");
     }
     let rules: [(Trait, &dyn Fn() -> bool, &str); 5] = [
-        (Trait::SameTypeOperands, &|| operands.iter().all(|&ty| ty == all[0]), "all operands to have the same type"),
-        (Trait::SameOperandsShape, &|| have_compatible_shapes(operands), "the same shape for all operands"),
-        (Trait::SameOperandsAndResultShape, &|| have_compatible_shapes(&all), "the same shape for all operands and results"),
-        (Trait::SameOperandsElementType, &|| same_element(operands), "the same element type for all operands"),
-        (Trait::SameOperandsAndResultElementType, &|| same_element(&all), "the same element type for all operands and results"),
+        (
+            Trait::SameTypeOperands,
+            &|| operands.iter().all(|&ty| ty == all[0]),
+            "all operands to have the same type",
+        ),
+        (
+            Trait::SameOperandsShape,
+            &|| have_compatible_shapes(operands),
+            "the same shape for all operands",
+        ),
+        (
+            Trait::SameOperandsAndResultShape,
+            &|| have_compatible_shapes(&all),
+            "the same shape for all operands and results",
+        ),
+        (
+            Trait::SameOperandsElementType,
+            &|| same_element(operands),
+            "the same element type for all operands",
+        ),
+        (
+            Trait::SameOperandsAndResultElementType,
+            &|| same_element(&all),
+            "the same element type for all operands and results",
+        ),
     ];
     for (rule, holds, words) in rules {
         require!(op, !op.has(rule) || holds(), "requires {words}");

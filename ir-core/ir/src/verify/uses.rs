@@ -14,20 +14,33 @@ pub(super) struct Level {
 impl<'a> Verifier<'a> {
     pub(super) fn enter(&mut self, holder: OpRef<'_>, region: RegionId, block: BlockId) {
         let is_reachable = self.dominance.is_reachable(self.body, block);
-        self.enclosing.push(Level { holder: holder.id, region, is_isolated: holder.has(Trait::Isolated), is_reachable });
+        self.enclosing.push(Level {
+            holder: holder.id,
+            region,
+            is_isolated: holder.has(Trait::Isolated),
+            is_reachable,
+        });
     }
 
     pub(super) fn enter_ancestors(&mut self, root: OpId) {
         let op = self.body.op(root);
-        if let (Some(holder), Some(region), Some(block)) = (op.parent(), op.parent_region(), op.block()) {
+        if let (Some(holder), Some(region), Some(block)) =
+            (op.parent(), op.parent_region(), op.block())
+        {
             self.enter_ancestors(holder.id);
             self.enter(holder, region, block);
         }
     }
 
     pub(super) fn check_uses(&mut self, op: OpRef<'a>) {
-        if !op.successors().is_empty() && self.body.next_op(op.id).is_some() && !super::is_doubtful(op) && !op.has(Trait::Terminator) {
-            self.errors.push(*op.plain_error("operation with block successors must terminate its parent block"));
+        if !op.successors().is_empty()
+            && self.body.next_op(op.id).is_some()
+            && !super::is_doubtful(op)
+            && !op.has(Trait::Terminator)
+        {
+            self.errors.push(
+                *op.plain_error("operation with block successors must terminate its parent block"),
+            );
         }
         if op.is_unparsed() {
             return;
@@ -47,14 +60,22 @@ impl<'a> Verifier<'a> {
         }
         let home = body.defining_region(value)?;
         let level = self.enclosing.iter().rposition(|level| level.region == home);
-        if level.is_none() && body.region_parent(home).is_some_and(|holder| body.op(holder).is_unparsed()) {
+        if level.is_none()
+            && body.region_parent(home).is_some_and(|holder| body.op(holder).is_unparsed())
+        {
             return None;
         }
-        let holds_home = |level: &&Level| level.is_isolated && !body.is_defined_inside(value, level.holder);
+        let holds_home =
+            |level: &&Level| level.is_isolated && !body.is_defined_inside(value, level.holder);
         let crossed = &self.enclosing[level.map_or(0, |level| level + 1)..];
         if let Some(barrier) = crossed.iter().rfind(holds_home) {
             let error = op.error("using value defined outside the region");
-            return Some(error.note(body.op(barrier.holder).span(), "required by region isolation constraints"));
+            return Some(
+                error.note(
+                    body.op(barrier.holder).span(),
+                    "required by region isolation constraints",
+                ),
+            );
         }
         let peer = crossed.first().map_or(op.id, |level| level.holder);
         let is_fine = self.enclosing.last().is_some_and(|level| !level.is_reachable)
@@ -69,7 +90,9 @@ fn not_dominating(op: OpRef<'_>, index: usize, value: ValueId) -> Box<Diagnostic
     let (home, own) = (body.defining_region(value), op.parent_region());
     let encloses = |outer: Option<RegionId>, inner: Option<RegionId>| {
         let holder = inner.and_then(|region| body.region_parent(region));
-        outer.zip(holder).is_some_and(|(outer, holder)| body.ancestor_in_region(holder, outer).is_some())
+        outer
+            .zip(holder)
+            .is_some_and(|(outer, holder)| body.ancestor_in_region(holder, outer).is_some())
     };
     let relation = match () {
         () if body.defining_block(value) == op.block() => "in the same block",
@@ -82,9 +105,14 @@ fn not_dominating(op: OpRef<'_>, index: usize, value: ValueId) -> Box<Diagnostic
     match (body.def(value), home) {
         (Def::Argument(block, _), Some(region)) => {
             let position = body.blocks(region).position(|other| other == block).unwrap_or(0);
-            let span = body.region_parent(region).map_or(op.span(), |holder| body.op(holder).span());
-            error.note(span, format!("operand defined as a block argument (block #{position} {relation})"))
+            let span =
+                body.region_parent(region).map_or(op.span(), |holder| body.op(holder).span());
+            error.note(
+                span,
+                format!("operand defined as a block argument (block #{position} {relation})"),
+            )
         }
-        _ => error.note(body.value_origin(value).span, format!("operand defined here (op {relation})")),
+        _ => error
+            .note(body.value_origin(value).span, format!("operand defined here (op {relation})")),
     }
 }
