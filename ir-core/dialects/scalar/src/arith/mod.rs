@@ -19,7 +19,7 @@ pub(crate) use flags::FastMath;
 
 use ir::spec::{Dialect, Hooks};
 
-pub static DIALECT: Dialect = Dialect::new("arith", &[include_str!("arith.ops")], &[], bind);
+pub static DIALECT: Dialect = Dialect::new("arith", &[include_str!("ops.decl")], &[], bind);
 
 fn bind(hooks: &mut Hooks) {
     hooks.dialect.materialize = Some(materialize);

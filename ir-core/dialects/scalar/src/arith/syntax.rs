@@ -7,7 +7,6 @@ use ir::spec::{Hooks, ParsedArg, PrintedArg};
 use ir::{Checked, OpRef, Type, ValueId, require};
 
 pub(super) fn bind(hooks: &mut Hooks) {
-    hooks.transform("bool_like", |ty| Some(bool_like(ty)));
     hooks.directive("SelectTypes", parse_select_types, print_select_types);
     hooks.op("constant").verify(verify_constant).names(name_constant);
     hooks.op("muli").names(name_scalable_size);

@@ -9,7 +9,7 @@ use ir::print::Printer;
 use ir::spec::{Dialect, Hooks};
 use ir::{Attr, Checked, Instance, OpId, OpRef, Rewriter, Type, require};
 
-pub static DIALECT: Dialect = Dialect::new("complex", &[include_str!("complex.ops")], &[&arith::DIALECT], bind);
+pub static DIALECT: Dialect = Dialect::new("complex", &[include_str!("ops.decl")], &[&arith::DIALECT], bind);
 
 fn bind(hooks: &mut Hooks) {
     hooks.dialect.materialize = Some(materialize);

@@ -6,7 +6,7 @@ mod fold;
 use ir::spec::{Dialect, Hooks};
 use ir::{Attr, OpId, OpRef, Rewriter, Type, ValueId};
 
-pub static DIALECT: Dialect = Dialect::new("index", &[include_str!("index.ops")], &[], bind);
+pub static DIALECT: Dialect = Dialect::new("index", &[include_str!("ops.decl")], &[], bind);
 
 fn bind(hooks: &mut Hooks) {
     hooks.dialect.materialize = Some(materialize);

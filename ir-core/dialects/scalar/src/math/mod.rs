@@ -8,7 +8,7 @@ use ir::interpret::Value;
 use ir::spec::{Dialect, Hooks};
 use ir::{Attr, FloatKind, Fold, OpRef};
 
-pub static DIALECT: Dialect = Dialect::new("math", &[include_str!("math.ops")], &[&arith::DIALECT], bind);
+pub static DIALECT: Dialect = Dialect::new("math", &[include_str!("ops.decl")], &[&arith::DIALECT], bind);
 
 fn bind(hooks: &mut Hooks) {
     hooks.dialect.materialize = Some(arith::materialize);

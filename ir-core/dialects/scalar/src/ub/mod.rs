@@ -4,7 +4,7 @@ use ir::interpret::{Eval, Stop, Value};
 use ir::spec::{Dialect, Hooks};
 use ir::{Attr, Fold, OpId, Rewriter, Type};
 
-pub static DIALECT: Dialect = Dialect::new("ub", &[include_str!("ub.ops")], &[], bind);
+pub static DIALECT: Dialect = Dialect::new("ub", &[include_str!("ops.decl")], &[], bind);
 
 fn bind(hooks: &mut Hooks) {
     hooks.dialect.materialize = Some(materialize);
