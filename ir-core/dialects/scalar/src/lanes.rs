@@ -3,8 +3,9 @@
 use crate::ub;
 use ir::attr::{AttrKind, Dense};
 use ir::interpret::{Eval, Flow, Machine, Run, Value};
+use ir::rewrite::Folded;
 use ir::spec::Hooks;
-use ir::{ApFloat, ApInt, Attr, Fold, Folded, OpRef, Type, ValueId};
+use ir::{ApFloat, ApInt, Attr, Fold, OpRef, Type, ValueId};
 use smallvec::SmallVec;
 
 /// Computes one lane of the result with the given number. It sees no poison, and ignores flags.

@@ -4,8 +4,9 @@ use super::compare::Predicate;
 use super::flags::{FastMath, NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, overflow_flags};
 use crate::lanes::{fold_constants, is_int, map_lanes, operands_of, uniform_float, uniform_int};
 use crate::ub;
+use ir::rewrite::Folded;
 use ir::spec::Hooks;
-use ir::{ApFloat, ApInt, Attr, Fold, Folded, OpRef, ValueId};
+use ir::{ApFloat, ApInt, Attr, Fold, OpRef, ValueId};
 
 type Constants<'a> = &'a [Option<Attr>];
 
