@@ -76,13 +76,17 @@ pub(crate) fn fold_lanes(
         return Some(Fold::several(op.results().iter().map(|_| Folded::Constant(poison.clone()))));
     }
     let Lane(kernel) = op.interface()?;
-    let operands: SmallVec<[&Attr; 3]> = constants.iter().map(Option::as_ref).collect::<Option<_>>()?;
+    let operands: SmallVec<[&Attr; 3]> =
+        constants.iter().map(Option::as_ref).collect::<Option<_>>()?;
     let result = |number: usize| {
         map_lanes(&operands, op.result_type(number), |lane| {
             kernel(op, number, lane).ok().filter(|value| allowed(lane, value))
         })
     };
-    (0..op.results().len()).map(|number| result(number).map(Folded::Constant)).collect::<Option<_>>().map(Fold::Results)
+    (0..op.results().len())
+        .map(|number| result(number).map(Folded::Constant))
+        .collect::<Option<_>>()
+        .map(Fold::Results)
 }
 
 /// A constant of type `ty` with `compute` of the operands in each lane.
@@ -101,7 +105,8 @@ pub(crate) fn map_lanes(
     if !ty.is_shaped() {
         return ty.storage_width().and_then(|_| Some(Attr::from_bits(lane(0)?, ty)));
     }
-    let varying = operands.iter().filter_map(|attr| attr.as_dense()).find(|dense| !dense.is_splat());
+    let varying =
+        operands.iter().filter_map(|attr| attr.as_dense()).find(|dense| !dense.is_splat());
     let (count, width) = (varying.map_or(1, Dense::len), ty.element()?.storage_width()?);
     if count.saturating_mul(width as usize / 8) > ir::limits::CONSTANT_BYTES {
         return None;

@@ -37,7 +37,11 @@ pub fn constant_int(rw: &mut Rewriter<'_>, value: i64, ty: &Type) -> ValueId {
 
 pub fn cmpi(rw: &mut Rewriter<'_>, predicate: Predicate, lhs: ValueId, rhs: ValueId) -> ValueId {
     let ty = super::syntax::bool_like(rw.ty(lhs));
-    rw.create("arith.cmpi").attr("predicate", predicate.attr()).operands([lhs, rhs]).result(ty).value()
+    rw.create("arith.cmpi")
+        .attr("predicate", predicate.attr())
+        .operands([lhs, rhs])
+        .result(ty)
+        .value()
 }
 
 /// The op that combines two values for a case of `AtomicRMWKind`, such as `arith.maxsi` for `maxs`.

@@ -9,10 +9,17 @@ use ir::{Attr, Checked, FloatKind, Fold, OpId, OpRef, Rewriter, Type, ValueId, r
 pub(super) fn bind(hooks: &mut Hooks) {
     let widens = |from: &[Type], to: &[Type]| converts(from, to, |a, b| width(a) < width(b));
     let narrows = |from: &[Type], to: &[Type]| converts(from, to, |a, b| width(a) > width(b));
-    hooks.op("conversion").verify(verify_tensor_dimensions).cast_compatible(|from, to| converts(from, to, |_, _| true));
+    hooks
+        .op("conversion")
+        .verify(verify_tensor_dimensions)
+        .cast_compatible(|from, to| converts(from, to, |_, _| true));
     hooks.op("scaled_resize").verify(verify_tensor_dimensions);
     hooks.op("extui").cast_compatible(widens).fold(fold_extension);
-    hooks.op("extsi").cast_compatible(widens).fold(fold_extension).pattern(sign_extension_of_zero_extension);
+    hooks
+        .op("extsi")
+        .cast_compatible(widens)
+        .fold(fold_extension)
+        .pattern(sign_extension_of_zero_extension);
     hooks.op("trunci").cast_compatible(narrows).fold(fold_trunci);
     hooks.op("trunci").pattern(truncation_of_extension).pattern(truncation_of_signed_shift);
     hooks.op("extf").cast_compatible(widens).fold(fold_extf);
@@ -50,7 +57,9 @@ fn verify_tensor_dimensions(op: OpRef<'_>) -> Checked {
     let (from, to) = (op.operand_type(0), op.result_type(0));
     require!(
         op,
-        !from.is_tensor() || !to.is_tensor() || from.shape().unwrap_or(&[]) == to.shape().unwrap_or(&[]),
+        !from.is_tensor()
+            || !to.is_tensor()
+            || from.shape().unwrap_or(&[]) == to.shape().unwrap_or(&[]),
         "failed to verify that input and output have the same tensor dimensions"
     );
     Ok(())
@@ -62,13 +71,19 @@ fn source(op: OpRef<'_>, name: &str) -> Option<ValueId> {
 }
 
 fn fold_extension(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
-    source(op, op.name()).map(|value| Fold::operands([value])).or_else(|| fold_constants(op, constants))
+    source(op, op.name())
+        .map(|value| Fold::operands([value]))
+        .or_else(|| fold_constants(op, constants))
 }
 
 /// `op` applied to `value` directly, where that is wider than the result or has its type.
 fn narrowed(op: OpRef<'_>, value: ValueId) -> Option<Fold> {
     let (from, to) = (op.body.ty(value), op.result_type(0));
-    if width(from) > width(to) { Some(Fold::operands([value])) } else { (from == to).then(|| Fold::value(value)) }
+    if width(from) > width(to) {
+        Some(Fold::operands([value]))
+    } else {
+        (from == to).then(|| Fold::value(value))
+    }
 }
 
 fn fold_trunci(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
@@ -91,7 +106,9 @@ fn fold_exact_conversion(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fo
 fn fold_extf(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
     let contracts = |op| FastMath::of(op).has(FastMath::CONTRACT);
     match op.body.defined_by(op.operand(0), "arith.truncf") {
-        Some(inner) if contracts(op) && contracts(inner) && inner.operand_type(0) == op.result_type(0) => {
+        Some(inner)
+            if contracts(op) && contracts(inner) && inner.operand_type(0) == op.result_type(0) =>
+        {
             Some(Fold::value(inner.operand(0)))
         }
         _ => fold_exact_conversion(op, constants),
@@ -142,7 +159,12 @@ fn truncation_of_signed_shift(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     if amount != width(&wide).checked_sub(width(&narrow)) {
         return false;
     }
-    let shifted = rw.create("arith.shrui").operands(operands).optional_attr("isExact", exact).result(wide).value();
+    let shifted = rw
+        .create("arith.shrui")
+        .operands(operands)
+        .optional_attr("isExact", exact)
+        .result(wide)
+        .value();
     rw.create("arith.trunci").operand(shifted).result(narrow).replace(op);
     true
 }
@@ -162,7 +184,8 @@ fn truncation_of_conversion(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 fn index_round_trip(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
     let (between, ty) = (view.operand_type(0), view.result_type(0));
-    let original = source(view, view.name()).filter(|&value| rw.ty(value) == ty && width(between) >= width(ty));
+    let original = source(view, view.name())
+        .filter(|&value| rw.ty(value) == ty && width(between) >= width(ty));
     original.map(|value| rw.replace_op(op, &[value])).is_some()
 }
 

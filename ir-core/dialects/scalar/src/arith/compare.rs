@@ -8,7 +8,7 @@ use ir::{ApFloat, ApInt, Attr, Fold, OpId, OpRef, Rewriter};
 use std::cmp::Ordering;
 
 /// How `arith.cmpi` and `index.cmp` compare.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, std::cmp::Eq)]
 pub enum Predicate {
     Eq,
     Ne,
@@ -22,7 +22,7 @@ pub enum Predicate {
     Uge,
 }
 
-use Predicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+use Predicate::*;
 
 impl Predicate {
     const ALL: [Predicate; 10] = [Eq, Ne, Slt, Sle, Sgt, Sge, Ult, Ule, Ugt, Uge];
@@ -101,7 +101,8 @@ fn fold_cmpi(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
     }
     let is_bool = |value: &ir::ValueId| op.body.ty(*value).element_or_self().is_int(1);
     if predicate == Ne && is_int(&constants[1], ApInt::is_zero) {
-        let extension = ["arith.extsi", "arith.extui"].iter().find_map(|name| op.body.defined_by(lhs, name));
+        let extension =
+            ["arith.extsi", "arith.extui"].iter().find_map(|name| op.body.defined_by(lhs, name));
         if let Some(flag) = Some(extension.map_or(lhs, |it| it.operand(0))).filter(is_bool) {
             return Some(Fold::value(flag));
         }
@@ -110,9 +111,10 @@ fn fold_cmpi(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
         return Some(Fold::value(lhs));
     }
     match constants {
-        [Some(_), None] => {
-            Some(Fold::in_place([rhs, lhs], op.attrs().clone().with("predicate", predicate.swapped().attr())))
-        }
+        [Some(_), None] => Some(Fold::in_place(
+            [rhs, lhs],
+            op.attrs().clone().with("predicate", predicate.swapped().attr()),
+        )),
         [Some(_), _] => fold_constants(op, constants),
         _ => None,
     }
@@ -146,12 +148,16 @@ enum IntegerTest {
 /// `sitofp(x) < 4.5` becomes `x <= 4`.
 fn compare_converted_integer(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
-    let conversion = rw.defining_op(view.operand(0)).filter(|it| it.is("arith.sitofp") || it.is("arith.uitofp"));
+    let conversion =
+        rw.defining_op(view.operand(0)).filter(|it| it.is("arith.sitofp") || it.is("arith.uitofp"));
     let Some(conversion) = conversion else { return false };
     let (integer, signed) = (conversion.operand(0), conversion.is("arith.sitofp"));
     let ty = rw.ty(integer).clone();
     let bound = rw.constant(view.operand(1)).and_then(|bound| bound.as_float().copied());
-    let answer = match bound.zip(ty.bit_width()).and_then(|(bound, width)| integer_test(view, bound, width, signed)) {
+    let answer = match bound
+        .zip(ty.bit_width())
+        .and_then(|(bound, width)| integer_test(view, bound, width, signed))
+    {
         None => return false,
         Some(IntegerTest::Always(answer)) => constant_bool(rw, answer),
         Some(IntegerTest::Compare(predicate, bound)) => {
@@ -173,8 +179,8 @@ fn integer_test(op: OpRef<'_>, bound: ApFloat, width: u32, signed: bool) -> Opti
     if bound.is_nan() || least.is_nan() || greatest.is_nan() || !format.has_infinity() {
         return None;
     }
-    let [below, equal, above] =
-        [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|order| float_predicate_holds(op, Some(order)));
+    let [below, equal, above] = [Ordering::Less, Ordering::Equal, Ordering::Greater]
+        .map(|order| float_predicate_holds(op, Some(order)));
     if below == equal && equal == above || greatest.compare(bound)?.is_lt() {
         return Some(IntegerTest::Always(below));
     }

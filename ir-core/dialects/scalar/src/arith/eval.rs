@@ -33,8 +33,12 @@ const KERNELS: &[(&str, Kernel)] = &[
         let (sum, carry) = x[0].int()?.uadd_overflow(x[1].int()?);
         int(if result == 0 { sum } else { ApInt::from_bool(carry) })
     }),
-    ("mulsi_extended", |_, half, x| int([ApInt::mul, ApInt::smul_high][half](x[0].int()?, x[1].int()?))),
-    ("mului_extended", |_, half, x| int([ApInt::mul, ApInt::umul_high][half](x[0].int()?, x[1].int()?))),
+    ("mulsi_extended", |_, half, x| {
+        int([ApInt::mul, ApInt::smul_high][half](x[0].int()?, x[1].int()?))
+    }),
+    ("mului_extended", |_, half, x| {
+        int([ApInt::mul, ApInt::umul_high][half](x[0].int()?, x[1].int()?))
+    }),
     ("negf", |_, _, x| float(-x[0].float()?)),
     ("addf", |_, _, x| float(x[0].float()? + x[1].float()?)),
     ("subf", |_, _, x| float(x[0].float()? - x[1].float()?)),
@@ -56,17 +60,26 @@ const KERNELS: &[(&str, Kernel)] = &[
         let format = result_format(op);
         float(x[0].float()?.convert(format).0 * scale(x[1].float()?, format))
     }),
-    ("scaling_truncf", |op, _, x| convert(op, x[0].float()? / scale(x[1].float()?, x[0].float()?.kind()))),
+    ("scaling_truncf", |op, _, x| {
+        convert(op, x[0].float()? / scale(x[1].float()?, x[0].float()?.kind()))
+    }),
     ("uitofp", |op, _, x| float(ApFloat::from_int(result_format(op), x[0].int()?, false))),
     ("sitofp", |op, _, x| float(ApFloat::from_int(result_format(op), x[0].int()?, true))),
-    ("fptoui", |op, _, x| Ok(x[0].float()?.to_int(result_width(op), false).map_or(Value::Poison, Value::Int))),
-    ("fptosi", |op, _, x| Ok(x[0].float()?.to_int(result_width(op), true).map_or(Value::Poison, Value::Int))),
+    ("fptoui", |op, _, x| {
+        Ok(x[0].float()?.to_int(result_width(op), false).map_or(Value::Poison, Value::Int))
+    }),
+    ("fptosi", |op, _, x| {
+        Ok(x[0].float()?.to_int(result_width(op), true).map_or(Value::Poison, Value::Int))
+    }),
     ("bitcast", |op, _, x| {
-        let bits = x[0].to_bits().ok_or_else(|| Stop::unsupported("its operand is not a number"))?;
+        let bits =
+            x[0].to_bits().ok_or_else(|| Stop::unsupported("its operand is not a number"))?;
         Ok(Value::from_bits(bits, op.result_type(0).element_or_self()))
     }),
     ("cmpi", |op, _, x| Ok(Value::bool(Predicate::of(op).holds(x[0].int()?, x[1].int()?)))),
-    ("cmpf", |op, _, x| Ok(Value::bool(float_predicate_holds(op, x[0].float()?.compare(x[1].float()?))))),
+    ("cmpf", |op, _, x| {
+        Ok(Value::bool(float_predicate_holds(op, x[0].float()?.compare(x[1].float()?))))
+    }),
 ];
 
 pub(super) fn bind(hooks: &mut Hooks) {
@@ -89,7 +102,11 @@ fn result_format(op: OpRef<'_>) -> FloatKind {
 pub(crate) fn divide(operands: &[Value], how: fn(&ApInt, &ApInt) -> Option<ApInt>) -> Run<Value> {
     let (dividend, divisor) = (operands[0].int()?, operands[1].int()?);
     how(dividend, divisor).map(Value::Int).ok_or_else(|| {
-        Stop::undefined(if divisor.is_zero() { "division by zero" } else { "signed division overflows" })
+        Stop::undefined(if divisor.is_zero() {
+            "division by zero"
+        } else {
+            "signed division overflows"
+        })
     })
 }
 

@@ -60,7 +60,9 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("scaling_extf").fold(|_, _| None);
     hooks.op("scaling_truncf").fold(|_, _| None);
     hooks.op("unsigned_division").speculatable(|op| divisor_is(op, |n| !n.is_zero()));
-    hooks.op("signed_division").speculatable(|op| divisor_is(op, |n| !n.is_zero() && !n.is_all_ones()));
+    hooks
+        .op("signed_division")
+        .speculatable(|op| divisor_is(op, |n| !n.is_zero() && !n.is_all_ones()));
 }
 
 fn divisor_is(op: OpRef<'_>, test: fn(&ApInt) -> bool) -> bool {
@@ -72,7 +74,11 @@ fn neutral(op: OpRef<'_>, constants: Constants<'_>, test: fn(&ApInt) -> bool) ->
     is_int(&constants[1], test).then(|| Fold::value(op.operand(0)))
 }
 
-fn float_neutral(op: OpRef<'_>, constants: Constants<'_>, test: fn(ApFloat) -> bool) -> Option<Fold> {
+fn float_neutral(
+    op: OpRef<'_>,
+    constants: Constants<'_>,
+    test: fn(ApFloat) -> bool,
+) -> Option<Fold> {
     uniform_float(&constants[1]).is_some_and(test).then(|| Fold::value(op.operand(0)))
 }
 
@@ -92,7 +98,11 @@ fn zero(op: OpRef<'_>) -> Option<Fold> {
 
 /// Of a pair that holds `known`, the other.
 fn other((left, right): (ValueId, ValueId), known: ValueId) -> Option<Fold> {
-    if right == known { Some(Fold::value(left)) } else { (left == known).then(|| Fold::value(right)) }
+    if right == known {
+        Some(Fold::value(left))
+    } else {
+        (left == known).then(|| Fold::value(right))
+    }
 }
 
 fn both_orders(op: OpRef<'_>) -> [(ValueId, ValueId); 2] {
@@ -147,7 +157,10 @@ fn andi(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
 
 fn ori(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
     neutral(op, constants, ApInt::is_zero)
-        .or_else(|| absorbing(op, constants, ApInt::is_all_ones).and(constants[1].clone().map(Fold::constant)))
+        .or_else(|| {
+            absorbing(op, constants, ApInt::is_all_ones)
+                .and(constants[1].clone().map(Fold::constant))
+        })
         .or_else(|| complement_mask(op).map(Fold::value))
 }
 
@@ -164,11 +177,16 @@ fn extreme(
     always_wins: fn(&ApInt) -> bool,
     never_wins: fn(&ApInt) -> bool,
 ) -> Option<Fold> {
-    same(op).or_else(|| absorbing(op, constants, always_wins)).or_else(|| neutral(op, constants, never_wins))
+    same(op)
+        .or_else(|| absorbing(op, constants, always_wins))
+        .or_else(|| neutral(op, constants, never_wins))
 }
 
 fn lhs_and_zero(op: OpRef<'_>) -> Option<Fold> {
-    Some(Fold::several([Folded::Value(op.operand(0)), Folded::Constant(Attr::zero(op.result_type(1))?)]))
+    Some(Fold::several([
+        Folded::Value(op.operand(0)),
+        Folded::Constant(Attr::zero(op.result_type(1))?),
+    ]))
 }
 
 fn wide_product_by_zero(_: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
@@ -192,7 +210,9 @@ fn select(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
     if let Some(choice) = uniform_int(&constants[0]) {
         return Some(Fold::value(if choice.is_zero() { if_false } else { if_true }));
     }
-    if let Some(poison) = constants[1..].iter().position(|it| it.as_ref().is_some_and(ub::is_poison)) {
+    if let Some(poison) =
+        constants[1..].iter().position(|it| it.as_ref().is_some_and(ub::is_poison))
+    {
         return Some(Fold::value([if_false, if_true][poison]));
     }
     if op.result_type(0).is_int(1)
@@ -212,6 +232,7 @@ fn select(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
         }
     }
     let operands: Vec<&Attr> = constants.iter().map(Option::as_ref).collect::<Option<_>>()?;
-    let pick = |x: &[ir::interpret::Value]| Some(x[1 + usize::from(x[0].int().ok()?.is_zero())].clone());
+    let pick =
+        |x: &[ir::interpret::Value]| Some(x[1 + usize::from(x[0].int().ok()?.is_zero())].clone());
     map_lanes(&operands, op.result_type(0), pick).map(Fold::constant)
 }

@@ -32,7 +32,13 @@ fn scalar_constant(body: &Body, value: ValueId) -> Option<ApInt> {
 }
 
 /// Replaces `op` with the binary op `name` of the same type.
-fn replace_binary(rw: &mut Rewriter<'_>, op: OpId, name: &str, operands: [ValueId; 2], flags: u64) -> bool {
+fn replace_binary(
+    rw: &mut Rewriter<'_>,
+    op: OpId,
+    name: &str,
+    operands: [ValueId; 2],
+    flags: u64,
+) -> bool {
     let ty = rw.op(op).result_type(0).clone();
     rw.create(name).operands(operands).attr(OVERFLOW, overflow_attr(flags)).result(ty).replace(op);
     true
@@ -54,7 +60,12 @@ impl Offset {
         }
         let (lhs, rhs) = (op.operand(0), op.operand(1));
         if let Some(constant) = scalar_constant(op.body, rhs) {
-            return Some(Offset { value: lhs, subtracts_value: false, constant, subtracts_constant: subtracts });
+            return Some(Offset {
+                value: lhs,
+                subtracts_value: false,
+                constant,
+                subtracts_constant: subtracts,
+            });
         }
         let constant = scalar_constant(op.body, lhs).filter(|_| subtracts)?;
         Some(Offset { value: rhs, subtracts_value: true, constant, subtracts_constant: false })
@@ -75,13 +86,15 @@ fn merge_constant_terms(rw: &mut Rewriter<'_>, op: OpId) -> bool {
         _ => (first.sadd_overflow(second), first.uadd_overflow(second).1),
     };
     // A promise of no overflow carries over only if the merged constant is exact.
-    let flags = overflow_flags(rw.op(op)) & overflow_flags(inner_op) & !broken_flags(signed, unsigned);
+    let flags =
+        overflow_flags(rw.op(op)) & overflow_flags(inner_op) & !broken_flags(signed, unsigned);
     let merged = Attr::ap_int(merged, rw.ty(inner.value).clone());
     let merged = constant(rw, merged);
     if inner.subtracts_value != outer.subtracts_value {
         return replace_binary(rw, op, "arith.subi", [merged, inner.value], flags);
     }
-    let name = if subtracts_first && outer.subtracts_constant { "arith.subi" } else { "arith.addi" };
+    let name =
+        if subtracts_first && outer.subtracts_constant { "arith.subi" } else { "arith.addi" };
     replace_binary(rw, op, name, [inner.value, merged], flags)
 }
 
@@ -89,12 +102,14 @@ fn merge_constant_terms(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 fn merge_constant_factors(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let outer = rw.op(op);
     let Some(inner) = rw.defined_by(outer.operand(0), "arith.muli") else { return false };
-    let [Some(first), Some(second)] = [inner, outer].map(|it| scalar_constant(rw, it.operand(1))) else {
+    let [Some(first), Some(second)] = [inner, outer].map(|it| scalar_constant(rw, it.operand(1)))
+    else {
         return false;
     };
     let (merged, signed) = first.smul_overflow(&second);
     let broken = broken_flags(signed, first.umul_overflow(&second).1);
-    let (value, flags) = (inner.operand(0), overflow_flags(outer) & overflow_flags(inner) & !broken);
+    let (value, flags) =
+        (inner.operand(0), overflow_flags(outer) & overflow_flags(inner) & !broken);
     let merged = Attr::ap_int(merged, rw.ty(value).clone());
     let merged = constant(rw, merged);
     replace_binary(rw, op, "arith.muli", [value, merged], flags)
@@ -113,8 +128,11 @@ fn addition_of_negation(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 /// `(a - b) - a` becomes `0 - b`.
 fn difference_less_its_minuend(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let outer = rw.op(op);
-    let inner = rw.defined_by(outer.operand(0), "arith.subi").filter(|it| it.operand(0) == outer.operand(1));
-    let Some((inner, zero)) = inner.and_then(|it| Some((it, Attr::zero(it.result_type(0))?))) else {
+    let inner = rw
+        .defined_by(outer.operand(0), "arith.subi")
+        .filter(|it| it.operand(0) == outer.operand(1));
+    let Some((inner, zero)) = inner.and_then(|it| Some((it, Attr::zero(it.result_type(0))?)))
+    else {
         return false;
     };
     let (subtrahend, flags) = (inner.operand(1), overflow_flags(outer) & overflow_flags(inner));
@@ -157,7 +175,8 @@ fn negated(body: &Body, value: ValueId) -> Option<ValueId> {
 
 /// `!(a < b)` becomes `a >= b`.
 fn negated_comparison(rw: &mut Rewriter<'_>, op: OpId) -> bool {
-    let test = negated(rw, rw.op(op).result(0)).and_then(|value| rw.defined_by(value, "arith.cmpi"));
+    let test =
+        negated(rw, rw.op(op).result(0)).and_then(|value| rw.defined_by(value, "arith.cmpi"));
     let Some(test) = test else { return false };
     let (predicate, lhs, rhs) = (Predicate::of(test).inverted(), test.operand(0), test.operand(1));
     let inverse = cmpi(rw, predicate, lhs, rhs);
@@ -177,7 +196,8 @@ pub(super) fn extended_alike(op: OpRef<'_>) -> Option<(&'static str, ValueId, Va
 /// `ext(a) & ext(b)` becomes `ext(a & b)`.
 fn bitwise_of_extensions(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let Some((extension, lhs, rhs)) = extended_alike(rw.op(op)) else { return false };
-    let (spec, narrow, wide) = (rw.op(op).spec, rw.ty(lhs).clone(), rw.op(op).result_type(0).clone());
+    let (spec, narrow, wide) =
+        (rw.op(op).spec, rw.ty(lhs).clone(), rw.op(op).result_type(0).clone());
     let combined = rw.create_spec(spec).operands([lhs, rhs]).result(narrow).value();
     rw.create(extension).operand(combined).result(wide).replace(op);
     true
@@ -188,8 +208,13 @@ fn cancel_negations(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
     let source = |side| rw.defined_by(view.operand(side), "arith.negf").map(|it| it.operand(0));
     let (Some(lhs), Some(rhs)) = (source(0), source(1)) else { return false };
-    let (spec, flags, ty) = (view.spec, view.attr("fastmath").cloned(), view.result_type(0).clone());
-    rw.create_spec(spec).operands([lhs, rhs]).optional_attr("fastmath", flags).result(ty).replace(op);
+    let (spec, flags, ty) =
+        (view.spec, view.attr("fastmath").cloned(), view.result_type(0).clone());
+    rw.create_spec(spec)
+        .operands([lhs, rhs])
+        .optional_attr("fastmath", flags)
+        .result(ty)
+        .replace(op);
     true
 }
 
@@ -214,7 +239,8 @@ fn select_of_select(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 /// `!c ? a : b` becomes `c ? b : a`.
 fn select_on_negation(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let operands = rw.operands_of(op);
-    negated(rw, operands[0]).is_some_and(|plain| replace_select(rw, op, &[plain, operands[2], operands[1]]))
+    negated(rw, operands[0])
+        .is_some_and(|plain| replace_select(rw, op, &[plain, operands[2], operands[1]]))
 }
 
 /// `c ? 1 : 0` becomes `extui(c)`, and `c ? 0 : 1` the same of `!c`.
@@ -230,7 +256,11 @@ fn select_of_zero_and_one(rw: &mut Rewriter<'_>, op: OpId) -> bool {
         }
         _ => return false,
     };
-    let value = if ty.is_int(1) { chosen } else { rw.create("arith.extui").operand(chosen).result(ty).value() };
+    let value = if ty.is_int(1) {
+        chosen
+    } else {
+        rw.create("arith.extui").operand(chosen).result(ty).value()
+    };
     rw.replace_op(op, &[value]);
     true
 }

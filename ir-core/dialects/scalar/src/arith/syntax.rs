@@ -35,7 +35,8 @@ fn verify_constant(op: OpRef<'_>) -> Checked {
     let (ty, Some(value)) = (op.result_type(0), op.attr("value")) else { return Ok(()) };
     require!(op, ty.is_signless() || !ty.is_integer(), "integer return type must be signless");
     // A dialect may define elements of its own.
-    let is_foreign = matches!(value.kind(), AttrKind::Opaque { .. }) && (ty.is_shaped() || ty.is_opaque());
+    let is_foreign =
+        matches!(value.kind(), AttrKind::Opaque { .. }) && (ty.is_shaped() || ty.is_opaque());
     require!(
         op,
         value.to_bits().is_some() || value.is_elements() || is_foreign,

@@ -36,7 +36,9 @@ const KERNELS: &[(&str, Kernel)] = &[
         })
     }),
     ("log1p", |_, _, x| {
-        unary(x, |z| Complex64::new((z.re * (2.0 + z.re) + z.im * z.im).ln_1p() / 2.0, (z + 1.0).arg()))
+        unary(x, |z| {
+            Complex64::new((z.re * (2.0 + z.re) + z.im * z.im).ln_1p() / 2.0, (z + 1.0).arg())
+        })
     }),
     ("div", |_, _, x| wide(&x[1]).and_then(|w| unary(x, |z| divide(z, w)))),
     ("pow", |_, _, x| wide(&x[1]).and_then(|w| unary(x, |z| z.powc(w)))),
@@ -61,7 +63,10 @@ fn complex(parts: [ApFloat; 2]) -> Run<Value> {
     Ok(Value::Complex(Rc::new(parts)))
 }
 
-fn exactly(operands: &[Value], combine: fn([ApFloat; 2], [ApFloat; 2]) -> [ApFloat; 2]) -> Run<Value> {
+fn exactly(
+    operands: &[Value],
+    combine: fn([ApFloat; 2], [ApFloat; 2]) -> [ApFloat; 2],
+) -> Run<Value> {
     complex(combine(operands[0].complex()?, operands[1].complex()?))
 }
 
@@ -91,18 +96,26 @@ fn unary(operands: &[Value], function: impl Fn(Complex64) -> Complex64) -> Run<V
 /// Scales by the divisor's larger part first, so that no square overflows.
 fn divide(dividend: Complex64, divisor: Complex64) -> Complex64 {
     let scale = divisor.re.abs().max(divisor.im.abs());
-    if scale == 0.0 { dividend.unscale(scale) } else { dividend.unscale(scale) / divisor.unscale(scale) }
+    if scale == 0.0 {
+        dividend.unscale(scale)
+    } else {
+        dividend.unscale(scale) / divisor.unscale(scale)
+    }
 }
 
 /// The real part takes the low bits.
 fn bitcast(op: OpRef<'_>, value: &Value) -> Run<Value> {
     let bits = match value.to_bits() {
         Some(bits) => bits,
-        None => value.complex().map(|[real, imaginary]| imaginary.to_ap_bits().concat(&real.to_ap_bits()))?,
+        None => value
+            .complex()
+            .map(|[real, imaginary]| imaginary.to_ap_bits().concat(&real.to_ap_bits()))?,
     };
     match op.result_type(0).as_complex().map(ir::Type::as_float) {
         None => Ok(Value::from_bits(bits, op.result_type(0))),
-        Some(Some(kind)) => complex([0, kind.width()].map(|low| ApFloat::from_ap_bits(kind, &bits.lshr(low)))),
+        Some(Some(kind)) => {
+            complex([0, kind.width()].map(|low| ApFloat::from_ap_bits(kind, &bits.lshr(low))))
+        }
         Some(None) => Err(Stop::unsupported("complex integers have no value here")),
     }
 }

@@ -9,7 +9,8 @@ use ir::print::Printer;
 use ir::spec::{Dialect, Hooks};
 use ir::{Attr, Checked, Instance, OpId, OpRef, Rewriter, Type, require};
 
-pub static DIALECT: Dialect = Dialect::new("complex", &[include_str!("ops.decl")], &[&arith::DIALECT], bind);
+pub static DIALECT: Dialect =
+    Dialect::new("complex", &[include_str!("ops.decl")], &[&arith::DIALECT], bind);
 
 fn bind(hooks: &mut Hooks) {
     hooks.dialect.materialize = Some(materialize);
@@ -24,7 +25,9 @@ fn bind(hooks: &mut Hooks) {
 
 fn materialize(rw: &mut Rewriter<'_>, value: &Attr, ty: &Type) -> Option<OpId> {
     match (value.as_array(), ty.as_complex()) {
-        (Some([real, imaginary]), Some(part)) if real.ty() == Some(part) && imaginary.ty() == Some(part) => {
+        (Some([real, imaginary]), Some(part))
+            if real.ty() == Some(part) && imaginary.ty() == Some(part) =>
+        {
             Some(rw.create("complex.constant").attr("value", value.clone()).result(ty).build())
         }
         _ => arith::materialize(rw, value, ty),
@@ -54,10 +57,14 @@ fn print_number(printer: &mut Printer<'_>, number: &Instance) {
 
 fn verify_constant(op: OpRef<'_>) -> Checked {
     let Some([real, imaginary]) = op.attr("value").and_then(Attr::as_array) else {
-        return Err(op.error("requires 'value' to be a complex constant, represented as array of two values"));
+        return Err(op.error(
+            "requires 'value' to be a complex constant, represented as array of two values",
+        ));
     };
     let is_number = |part: &&Attr| part.to_bits().is_some();
-    let [Some(real), Some(imaginary)] = [real, imaginary].map(|part| Some(part).filter(is_number)?.ty()) else {
+    let [Some(real), Some(imaginary)] =
+        [real, imaginary].map(|part| Some(part).filter(is_number)?.ty())
+    else {
         return Err(op.error("requires attribute's elements to be float or integer attributes"));
     };
     let Some(part) = op.result_type(0).as_complex() else { return Ok(()) };
@@ -75,7 +82,8 @@ fn verify_bitcast(op: OpRef<'_>) -> Checked {
     if from == to || from.is_opaque() || to.is_opaque() {
         return Ok(());
     }
-    let width = |ty: &Type| ty.as_complex().map_or(ty.bit_width(), |part| Some(2 * part.bit_width()?));
+    let width =
+        |ty: &Type| ty.as_complex().map_or(ty.bit_width(), |part| Some(2 * part.bit_width()?));
     require!(op, width(from).is_some(), "operand must be int/float/complex");
     require!(op, width(to).is_some(), "result must be int/float/complex");
     require!(

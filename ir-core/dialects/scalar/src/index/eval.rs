@@ -37,7 +37,9 @@ pub(super) fn bind(hooks: &mut Hooks) {
     lanes::bind(hooks, KERNELS);
     hooks.op("constant").interface(Eval(crate::arith::run_constant));
     hooks.op("bool.constant").interface(Eval(crate::arith::run_constant));
-    hooks.op("sizeof").interface(Eval(|machine, op| machine.define(op, [Value::index(INDEX_WIDTH.into())])));
+    hooks
+        .op("sizeof")
+        .interface(Eval(|machine, op| machine.define(op, [Value::index(INDEX_WIDTH.into())])));
 }
 
 fn result_width(op: OpRef<'_>) -> u32 {

@@ -12,10 +12,30 @@ const NARROW_WIDTH: u32 = 32;
 
 pub(super) fn bind(hooks: &mut Hooks) {
     for name in [
-        "add", "sub", "mul", "divs", "divu", "ceildivs", "ceildivu", "floordivs", "rems", "remu", "maxs",
-        "maxu", "mins", "minu", "shl", "shrs", "shru", "and", "or", "xor",
+        "add",
+        "sub",
+        "mul",
+        "divs",
+        "divu",
+        "ceildivs",
+        "ceildivu",
+        "floordivs",
+        "rems",
+        "remu",
+        "maxs",
+        "maxu",
+        "mins",
+        "minu",
+        "shl",
+        "shrs",
+        "shru",
+        "and",
+        "or",
+        "xor",
     ] {
-        hooks.op(name).fold(|op, constants| fold_constants(op, constants).or_else(|| identity(op, constants)));
+        hooks.op(name).fold(|op, constants| {
+            fold_constants(op, constants).or_else(|| identity(op, constants))
+        });
     }
     for name in ["constant", "bool.constant"] {
         hooks.op(name).fold(|op, _| op.attr("value").cloned().map(Fold::constant));
@@ -30,13 +50,17 @@ pub(super) fn bind(hooks: &mut Hooks) {
 fn fold_constants(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
     let operands: Vec<ApInt> = constants.iter().map(uniform_int).collect::<Option<_>>()?;
     let [wide, narrow] = [INDEX_WIDTH, NARROW_WIDTH].map(|width| {
-        let resize = |value: &ApInt, ty: &Type| if ty.is_index() { value.trunc(width) } else { value.clone() };
-        let resized = operands.iter().enumerate().map(|(at, value)| resize(value, op.operand_type(at)));
+        let resize = |value: &ApInt, ty: &Type| {
+            if ty.is_index() { value.trunc(width) } else { value.clone() }
+        };
+        let resized =
+            operands.iter().enumerate().map(|(at, value)| resize(value, op.operand_type(at)));
         let result = compute(op, &resized.map(Value::Int).collect::<Vec<_>>())?.to_bits()?;
         Some(resize(&result, op.result_type(0)))
     });
     let (wide, narrow) = (wide?, narrow?);
-    (wide.trunc(narrow.width()) == narrow).then(|| Fold::constant(Attr::ap_int(wide, op.result_type(0).clone())))
+    (wide.trunc(narrow.width()) == narrow)
+        .then(|| Fold::constant(Attr::ap_int(wide, op.result_type(0).clone())))
 }
 
 fn identity(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
@@ -55,8 +79,9 @@ fn fold_cmp(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
     fold_constants(op, constants).or_else(|| {
         let (clamp, bound) = (op.body.defining_op(op.operand(0))?, uniform_int(&constants[1])?);
         let limit = uniform_int(&op.body.constant(*clamp.operands().get(1)?))?;
-        let [wide, narrow] = [INDEX_WIDTH, NARROW_WIDTH]
-            .map(|width| compare_clamped(predicate, clamp.name(), limit.trunc(width), &bound.trunc(width)));
+        let [wide, narrow] = [INDEX_WIDTH, NARROW_WIDTH].map(|width| {
+            compare_clamped(predicate, clamp.name(), limit.trunc(width), &bound.trunc(width))
+        });
         wide.filter(|_| wide == narrow).map(|answer| Fold::constant(Attr::bool(answer)))
     })
 }
@@ -85,8 +110,11 @@ fn compare_clamped(predicate: Predicate, clamp: &str, limit: ApInt, bound: &ApIn
 fn merge_constants(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
     let (spec, second) = (view.spec, view.operand(1));
-    let Some((value, first)) = operands_of(view, view.operand(0), view.name()) else { return false };
-    if rw.constant(first).is_none() || rw.constant(second).is_none() || rw.constant(value).is_some() {
+    let Some((value, first)) = operands_of(view, view.operand(0), view.name()) else {
+        return false;
+    };
+    if rw.constant(first).is_none() || rw.constant(second).is_none() || rw.constant(value).is_some()
+    {
         return false;
     }
     let merged = rw.create_spec(spec).operands([second, first]).result(Type::index()).folded();
@@ -99,10 +127,18 @@ fn difference_against_zero(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
     let found = [(0, 1), (1, 0)].into_iter().find_map(|(difference, zero)| {
         let (x, y) = operands_of(view, view.operand(difference), "index.sub")?;
-        is_int(&rw.constant(view.operand(zero)), ApInt::is_zero).then_some(if zero == 1 { [x, y] } else { [y, x] })
+        is_int(&rw.constant(view.operand(zero)), ApInt::is_zero).then_some(if zero == 1 {
+            [x, y]
+        } else {
+            [y, x]
+        })
     });
     let Some(operands) = found.filter(|_| Predicate::of(view).is_equality()) else { return false };
     let predicate = view.attr("pred").cloned();
-    rw.create("index.cmp").optional_attr("pred", predicate).operands(operands).result(Type::i1()).replace(op);
+    rw.create("index.cmp")
+        .optional_attr("pred", predicate)
+        .operands(operands)
+        .result(Type::i1())
+        .replace(op);
     true
 }

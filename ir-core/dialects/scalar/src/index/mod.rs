@@ -12,9 +12,9 @@ fn bind(hooks: &mut Hooks) {
     hooks.dialect.materialize = Some(materialize);
     hooks.op("constant").names(name_constant);
     hooks.op("bool.constant").names(name_constant);
-    hooks.op("conversion").cast_compatible(|from, to| {
-        from.iter().chain(to).filter(|ty| ty.is_index()).count() == 1
-    });
+    hooks
+        .op("conversion")
+        .cast_compatible(|from, to| from.iter().chain(to).filter(|ty| ty.is_index()).count() == 1);
     eval::bind(hooks);
     fold::bind(hooks);
 }

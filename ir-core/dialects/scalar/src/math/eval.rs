@@ -32,7 +32,9 @@ const KERNELS: &[(&str, Kernel)] = &[
     ("tan", |_, _, x| through_f64(&x[0], libm::tan)),
     ("tanh", |_, _, x| through_f64(&x[0], libm::tanh)),
     ("sincos", |_, result, x| through_f64(&x[0], [libm::sin, libm::cos][result])),
-    ("atan2", |_, _, x| x[1].float().and_then(|b| through_f64(&x[0], |a| libm::atan2(a, b.to_f64())))),
+    ("atan2", |_, _, x| {
+        x[1].float().and_then(|b| through_f64(&x[0], |a| libm::atan2(a, b.to_f64())))
+    }),
     ("powf", |_, _, x| x[1].float().and_then(|b| through_f64(&x[0], |a| libm::pow(a, b.to_f64())))),
     ("fpowi", |_, _, x| float(float_power(x[0].float()?, x[1].int()?))),
     ("absf", |_, _, x| float(x[0].float()?.abs())),
@@ -65,11 +67,18 @@ pub(super) fn bind(hooks: &mut Hooks) {
 fn through_f64(operand: &Value, function: impl Fn(f64) -> f64) -> Run<Value> {
     let operand = operand.float()?;
     if operand.kind().width() > 64 {
-        return Err(Stop::unsupported(format!("it is not available for {}", operand.kind().name())));
+        return Err(Stop::unsupported(format!(
+            "it is not available for {}",
+            operand.kind().name()
+        )));
     }
     let result = function(operand.to_f64());
     // The sign of a NaN from hardware varies by machine.
-    float(if result.is_nan() { ApFloat::nan(operand.kind()) } else { ApFloat::from_f64(operand.kind(), result) })
+    float(if result.is_nan() {
+        ApFloat::nan(operand.kind())
+    } else {
+        ApFloat::from_f64(operand.kind(), result)
+    })
 }
 
 fn clamp(value: ApFloat, min: ApFloat, max: ApFloat) -> Run<Value> {
