@@ -44,7 +44,8 @@ impl Options {
                 value.ok_or_else(|| format!("FileCheck's flag '{argument}' needs a value"))
             };
             match name {
-                "check-prefix" | "check-prefixes" => {
+                "check-prefix" => options.prefixes.push(value()?),
+                "check-prefixes" => {
                     options.prefixes.extend(value()?.split(',').map(str::to_string));
                 }
                 "comment-prefixes" => {

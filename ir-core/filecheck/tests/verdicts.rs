@@ -81,6 +81,7 @@ fn gives_the_stated_verdicts() {
         let failures = check(checks, input, &Options::parse(&arguments(flags)).unwrap());
         assert_eq!(failures.is_empty(), passes, "{flags} {checks:?} on {input:?}: {failures:?}");
     }
+    assert!(Options::parse(&arguments("--check-prefix=A,B")).is_err());
 }
 
 #[test]
