@@ -75,7 +75,7 @@ impl Step {
     }
 
     /// The ops that the pass runs on.
-    pub(super) fn targets(&self, body: &Body, root: OpId) -> Vec<OpId> {
+    pub fn targets(&self, body: &Body, root: OpId) -> Vec<OpId> {
         let mut targets = vec![root];
         for name in &self.path {
             let is_named = |op: OpRef<'_>| op.is(name) || (name == ANY && op.has(Trait::Isolated));
