@@ -11,12 +11,35 @@ use std::sync::{Arc, OnceLock};
 pub struct Input {
     pub path: PathBuf,
     pub text: String,
+    /// Where in `text` the file first had bytes that are no character.
+    pub undecodable: Option<usize>,
     parsed: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl Input {
     pub fn new(path: PathBuf, text: String) -> Arc<Input> {
-        Arc::new(Input { path, text, parsed: OnceLock::new() })
+        Arc::new(Input { path, text, undecodable: None, parsed: OnceLock::new() })
+    }
+
+    /// Reads UTF-8, or UTF-16 after its byte order mark.
+    pub fn decode(path: PathBuf, bytes: Vec<u8>) -> Arc<Input> {
+        let utf16 = |units: &[u8], read: fn([u8; 2]) -> u16| {
+            String::from_utf16(&units.as_chunks().0.iter().copied().map(read).collect::<Vec<_>>())
+                .ok()
+        };
+        let wide = match &bytes[..] {
+            [0xFF, 0xFE, units @ ..] => utf16(units, u16::from_le_bytes),
+            [0xFE, 0xFF, units @ ..] => utf16(units, u16::from_be_bytes),
+            _ => None,
+        };
+        match wide.map_or_else(|| String::from_utf8(bytes), Ok) {
+            Ok(text) => Input::new(path, text),
+            Err(error) => {
+                let text = String::from_utf8_lossy(error.as_bytes()).into_owned();
+                let undecodable = Some(error.utf8_error().valid_up_to());
+                Arc::new(Input { path, text, undecodable, parsed: OnceLock::new() })
+            }
+        }
     }
 
     /// What `parse` makes of the text, computed once. Every reader must ask for the same type.

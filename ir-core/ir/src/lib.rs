@@ -30,7 +30,7 @@ mod verify;
 pub use advice::{Input, Inputs};
 pub use attr::{Attr, AttrKind, Attrs, Instance};
 pub use body::{
-    BlockId, Body, Def, Definition, Foreign, InsertPoint, Mapping, OpId, OpRef, OpState, Origin,
+    BlockId, Body, Def, Definition, Definitions, Foreign, InsertPoint, Mapping, OpId, OpRef, OpState, Origin,
     Piece, RegionId, Use, ValueId,
 };
 pub use budget::{Budget, Cancel, Spent};

@@ -42,14 +42,14 @@ impl Parser<'_> {
         mnemonic: &str,
         span: Span,
     ) -> Checked<Option<Instance>> {
-        if let Some(entry) = dialect.param_entry(is_type, mnemonic) {
-            let spec = entry.spec().filter(|spec| !spec.is_opaque);
-            return spec.map(|spec| self.instance_body(spec, span)).transpose();
-        }
         if let Some(respelled) = dialect.hooks().respelled
             && let Some(instance) = respelled(self, is_type, mnemonic)?
         {
             return Ok(Some(instance));
+        }
+        if let Some(entry) = dialect.param_entry(is_type, mnemonic) {
+            let spec = entry.spec().filter(|spec| !spec.is_opaque);
+            return spec.map(|spec| self.instance_body(spec, span)).transpose();
         }
         if dialect.is_open() {
             return Ok(None);

@@ -133,8 +133,8 @@ pub struct DialectHooks {
     pub materialize: Option<fn(&mut Rewriter<'_>, &Attr, &Type) -> Option<OpId>>,
     /// Checks an attribute that bears this dialect's prefix, on any op.
     pub verify_attribute: Option<fn(OpRef<'_>, &str, &Attr) -> Checked>,
-    /// Reads a type (`true`) or attribute whose mnemonic is not declared, but is another spelling of
-    /// one that is.
+    /// Reads a type (`true`) or attribute whose mnemonic may be another spelling of a declared one.
+    /// It is asked first, and answers `None` for the mnemonics that it leaves to their declarations.
     pub respelled: Option<fn(&mut Parser<'_>, bool, &str) -> Checked<Option<Instance>>>,
 }
 
