@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::handle::{Address, Handle, TypeKey};
 pub(crate) use naming::Naming;
+pub(crate) use yaml::MAX_BYTES;
 
 /// Something wrong with a model, at a byte range of its text.
 #[derive(Clone, Debug)]

@@ -11,7 +11,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::Fault;
 
-const MAX_BYTES: usize = 256 << 20;
+pub(crate) const MAX_BYTES: usize = 256 << 20;
 const MAX_DEPTH: usize = 200;
 /// How much aliases may add, counting one for each node and each byte of a scalar.
 const MAX_ALIAS_WEIGHT: u64 = 16 << 20;
