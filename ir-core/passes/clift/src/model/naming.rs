@@ -118,11 +118,11 @@ impl Naming {
     pub(crate) fn allows(&self, name: &str) -> bool {
         let is_identifier = name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
             && name.bytes().next().is_some_and(|first| !first.is_ascii_digit());
-        is_identifier
-            && !(self.reserves_underscore && name.starts_with('_'))
-            && !name.starts_with("__builtin_")
-            && !is_reserved_word(name)
-            && !self.looks_automatic(name)
+        let is_reserved = (self.reserves_underscore && name.starts_with('_'))
+            || name.starts_with("__builtin_")
+            || is_reserved_word(name)
+            || self.looks_automatic(name);
+        is_identifier && !is_reserved
     }
 
     fn looks_automatic(&self, name: &str) -> bool {

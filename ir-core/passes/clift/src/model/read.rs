@@ -15,7 +15,8 @@ impl Model {
     pub(crate) fn read(text: &str) -> Result<Model, Vec<Fault>> {
         let tree = Tree::parse(text).map_err(|fault| vec![fault])?;
         let mut reader = Reader::default();
-        let root = tree.root().and_then(|root| reader.mapping(root, "the model"));
+        let root = tree.root().ok_or_else(|| vec![Fault::new(0..0, "the model is empty")])?;
+        let root = reader.mapping(root, "the model");
         let model = root.map(|root| reader.model(root)).unwrap_or_default();
         reader.faults.sort_by_key(|fault| fault.range.start);
         reader.faults.dedup_by(|a, b| a.range == b.range && a.message == b.message);

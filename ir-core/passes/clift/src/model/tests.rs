@@ -136,6 +136,8 @@ Segments: 3
             "8: 'Segments' must be a list",
         ]
     );
+    assert_eq!(faults("# nothing\n"), ["1: the model is empty"]);
+    assert!(faults("A: 1\nB:\u{a0}2\nC: 3\n")[0].ends_with("no-break space where a space belongs"));
     assert_eq!(faults("A: 1\nA: 2\n"), ["2: the key 'A' is repeated"]);
     assert_eq!(faults("- 1\n"), ["1: the model must be a mapping of keys to values"]);
     assert!(faults("A: 1\nB: ]\n")[0].starts_with("2: invalid YAML"));

@@ -74,6 +74,23 @@ impl Offsets<'_> {
     }
 }
 
+/// What a paste from a web page or an editor's settings may have left near a syntax error.
+fn likely_cause(source: &str, at: usize) -> &'static str {
+    let end = source[at..].find('\n').map_or(source.len(), |length| at + length);
+    let lines = || source[..end].rsplit('\n').take(2);
+    if lines().any(|line| {
+        line.contains(":\u{a0}") || line.trim_start_matches([' ', '-']).starts_with('\u{a0}')
+    }) {
+        "; there is a no-break space where a space belongs"
+    } else if lines().any(|line| line.trim_start_matches(' ').starts_with('\t')) {
+        "; YAML is indented with spaces, not tabs"
+    } else if lines().any(|line| line.starts_with("```")) {
+        "; remove the Markdown fence"
+    } else {
+        ""
+    }
+}
+
 impl<'t> Tree<'t> {
     pub(super) fn parse(source: &'t str) -> Result<Tree<'t>, Fault> {
         if source.len() > MAX_BYTES {
@@ -100,7 +117,10 @@ impl<'t> Tree<'t> {
         for event in Parser::new_from_str(text) {
             let (event, span) = event.map_err(|error| {
                 let at = offsets.of(error.marker().index());
-                Fault::new(at..at, format!("invalid YAML: {}", error.info()))
+                Fault::new(
+                    at..at,
+                    format!("invalid YAML: {}{}", error.info(), likely_cause(source, at)),
+                )
             })?;
             let start = offsets.of(span.start.index());
             let mut range = start..offsets.of(span.end.index()).max(start);
