@@ -30,8 +30,8 @@ mod verify;
 pub use advice::{Input, Inputs};
 pub use attr::{Attr, AttrKind, Attrs, Instance};
 pub use body::{
-    BlockId, Body, Def, Definition, Definitions, Foreign, InsertPoint, Mapping, OpId, OpRef, OpState, Origin,
-    Piece, RegionId, Use, ValueId,
+    BlockId, Body, Def, Definition, Definitions, Foreign, InsertPoint, Mapping, OpId, OpRef,
+    OpState, Origin, Piece, RegionId, Use, ValueId,
 };
 pub use budget::{Budget, Cancel, Spent};
 pub use diagnostic::{Checked, Diagnostic, Note, Place, Severity, joined, quoted};

@@ -62,6 +62,19 @@ impl Form {
         if slot.arity == Arity::Many {
             return parser.list(Delimiter::None, |parser| self.read_one(parser)).map(Attr::array);
         }
+        if let Form::Enum(spec) = self
+            && spec.separator.is_none()
+            && !self.starts_at(parser)
+            && parser.at(Tok::Bare)
+            && slot.name != "value"
+        {
+            let (name, cases) = (&slot.name, joined(spec.cases.iter().map(|case| &case.0)));
+            let message = format!(
+                "expected string or keyword containing one of the following enum values for \
+                 attribute '{name}' [{cases}]"
+            );
+            return Err(parser.error(parser.span(), message));
+        }
         self.read_one(parser)
     }
 

@@ -151,6 +151,15 @@ impl Namer<'_> {
                     self.suggested.insert(value, sanitized(name));
                 }
             });
+        } else if op.spec.results.len() > 1 && !self.options.generic {
+            // As in MLIR, an op that declares several results calls them by their slots' names.
+            for (index, slot) in op.spec.results.iter().enumerate() {
+                if let Some(&first) = op.result_group(index).first()
+                    && self.source_name(first).is_none()
+                {
+                    self.suggested.insert(first, sanitized(&slot.name));
+                }
+            }
         }
         let results = op.results();
         let mut start = 0;

@@ -31,12 +31,12 @@ pub(super) fn check(op: OpRef<'_>) -> Checked {
             "expects graph region #{index} to have 0 or 1 blocks"
         );
     }
-    if op.has(Trait::Elementwise) {
-        elementwise(op)?;
-    }
     uniform(op)?;
     if let Some(is_compatible) = op.spec.hooks.cast_compatible {
         cast(op, is_compatible)?;
+    }
+    if op.has(Trait::Elementwise) {
+        elementwise(op)?;
     }
     Ok(())
 }

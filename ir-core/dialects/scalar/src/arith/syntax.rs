@@ -42,10 +42,11 @@ fn verify_constant(op: OpRef<'_>) -> Checked {
         value.to_bits().is_some() || value.is_elements() || is_foreign,
         "value must be an integer, float, or elements attribute"
     );
+    // The slip in the first word is MLIR's, and `expected-error` lines match on it.
     require!(
         op,
         !ty.is_scalable() || value.splat_value().is_some() || is_foreign,
-        "initializing scalable vectors with elements attribute is not supported unless it's a vector splat"
+        "intializing scalable vectors with elements attribute is not supported unless it's a vector splat"
     );
     Ok(())
 }

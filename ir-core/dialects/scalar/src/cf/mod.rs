@@ -1,5 +1,6 @@
 //! The `cf` dialect: branches between blocks.
 
+mod eval;
 mod patterns;
 mod switch;
 mod switch_patterns;
@@ -12,6 +13,7 @@ use ir::{Attr, BlockId, Body, Checked, Dialect, Hooks, OpId, OpRef, Rewriter, Us
 pub static DIALECT: Dialect = Dialect::new("cf", &[include_str!("cf.ops")], &[], bind);
 
 fn bind(hooks: &mut Hooks) {
+    eval::bind(hooks);
     hooks.op("assert").pattern(patterns::erase_true_assert);
     hooks.op("br").pattern(patterns::merge_successor).pattern(patterns::skip_jumps);
     hooks

@@ -20,7 +20,12 @@ pub(super) fn bind(hooks: &mut Hooks) {
     }));
 }
 
-fn call<'a>(machine: &mut Machine<'a>, op: OpRef<'a>, callee: &Attr, arguments: &[ValueId]) -> Run<Flow> {
+fn call<'a>(
+    machine: &mut Machine<'a>,
+    op: OpRef<'a>,
+    callee: &Attr,
+    arguments: &[ValueId],
+) -> Run<Flow> {
     let results = machine.call_symbol(op, callee, machine.values(arguments)?)?;
     machine.define(op, results)
 }

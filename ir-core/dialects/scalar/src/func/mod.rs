@@ -1,5 +1,6 @@
 //! The `func` dialect: functions and calls.
 
+mod eval;
 mod function;
 
 pub use function::{
@@ -16,6 +17,7 @@ use ir::{Place, Type, ValueId, quoted, require};
 pub static DIALECT: Dialect = Dialect::new("func", &[include_str!("func.ops")], &[], bind);
 
 fn bind(hooks: &mut Hooks) {
+    eval::bind(hooks);
     hooks.dialect.materialize = Some(|rw, value, ty| {
         let is_function = value.as_flat_symbol().is_some() && ty.as_function().is_some();
         is_function

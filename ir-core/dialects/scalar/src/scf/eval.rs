@@ -37,7 +37,8 @@ fn counted_loop<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
         carried.insert(0, Value::Int(counter.clone()));
         carried = machine.in_allocation_scope(|machine| machine.region(op, 0, carried))?;
         let wraps;
-        (counter, wraps) = if is_unsigned { counter.uadd_overflow(&step) } else { counter.sadd_overflow(&step) };
+        (counter, wraps) =
+            if is_unsigned { counter.uadd_overflow(&step) } else { counter.sadd_overflow(&step) };
         if wraps {
             machine.choose("the loop's counter overflows")?;
             break;
@@ -65,7 +66,10 @@ fn parallel<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     machine.for_each_point(&starts, &ends, &steps, |machine, point| {
         let parts = machine.region(op, 0, point)?;
         for (index, (total, part)) in totals.iter_mut().zip(parts).enumerate() {
-            *total = machine.region(reduce, index, vec![total.clone(), part])?.pop().unwrap_or(Value::Poison);
+            *total = machine
+                .region(reduce, index, vec![total.clone(), part])?
+                .pop()
+                .unwrap_or(Value::Poison);
         }
         Ok(())
     })?;
@@ -79,6 +83,8 @@ fn forall<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let group = |slot, name| machine.mixed_ints(op.ints(name), op.operand_group(slot));
     let (starts, ends) = (group(0, "staticLowerBound")?, group(1, "staticUpperBound")?);
     let steps = group(2, "staticStep")?;
-    machine.for_each_point(&starts, &ends, &steps, |machine, point| machine.region(op, 0, point).map(drop))?;
+    machine.for_each_point(&starts, &ends, &steps, |machine, point| {
+        machine.region(op, 0, point).map(drop)
+    })?;
     Ok(Flow::Next)
 }

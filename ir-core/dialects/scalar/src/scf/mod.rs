@@ -2,6 +2,7 @@
 
 mod bounds;
 mod build;
+mod eval;
 mod flow;
 mod forall_patterns;
 mod if_patterns;
@@ -23,6 +24,7 @@ use ir::{BlockId, Dialect, Hooks, OpId, OpRef};
 pub static DIALECT: Dialect = Dialect::new("scf", &[include_str!("scf.ops")], &[], bind);
 
 fn bind(hooks: &mut Hooks) {
+    eval::bind(hooks);
     bind_loops(hooks);
     hooks
         .op("execute_region")
