@@ -7,6 +7,7 @@ pub mod func;
 pub mod index;
 mod lanes;
 pub mod math;
+pub mod memref;
 pub mod scf;
 pub mod ub;
 
@@ -17,6 +18,7 @@ pub fn register(registry: &mut ir::Registry) {
     registry.add_dialect(&func::DIALECT);
     registry.add_dialect(&index::DIALECT);
     registry.add_dialect(&math::DIALECT);
+    registry.add_dialect(&memref::DIALECT);
     registry.add_dialect(&scf::DIALECT);
     registry.add_dialect(&ub::DIALECT);
 }

@@ -1,0 +1,31 @@
+//! The `memref` dialect: buffers and views of them. Its public modules also serve the other dialects
+//! that slice and reshape.
+
+pub mod layout;
+pub mod mixed;
+pub mod reshape;
+pub mod shape;
+pub mod slice;
+mod syntax;
+mod verify;
+mod verify_views;
+
+pub use syntax::name_after_op;
+pub use verify_views::metadata_types;
+
+use crate::arith;
+use ir::spec::{Dialect, Hooks};
+
+pub static DIALECT: Dialect =
+    Dialect::new("memref", &[include_str!("ops.decl")], &[&arith::DIALECT], bind);
+
+fn bind(hooks: &mut Hooks) {
+    hooks.dialect.materialize = Some(arith::materialize);
+    hooks.attr_test("power_of_two", |attr| {
+        attr.as_i64().is_some_and(|value| value > 0 && value.count_ones() == 1)
+    });
+    mixed::bind(hooks);
+    syntax::bind(hooks);
+    verify::bind(hooks);
+    verify_views::bind(hooks);
+}
