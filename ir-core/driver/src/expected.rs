@@ -14,6 +14,8 @@ pub struct Expectations {
     /// Sorted by the start of their targets; those for an unknown location come first.
     items: Vec<Expectation>,
     malformed: Vec<Diagnostic>,
+    /// Where each chunk starts.
+    chunks: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -24,14 +26,6 @@ struct Expectation {
     target: Option<Range<u32>>,
     text: String,
     regex: Option<Regex>,
-}
-
-/// An expectation that no diagnostic met.
-pub struct Unmet {
-    /// An error on the comment.
-    pub diagnostic: Diagnostic,
-    /// Where the line that it is about starts.
-    pub target: u32,
 }
 
 /// A comment whose place has not been worked out.
@@ -66,6 +60,10 @@ impl Expectations {
                 }
             }
         }
+        if !comments.is_empty() {
+            expectations.chunks =
+                ir::parse::split_chunks(text).iter().map(|chunk| chunk.start).collect();
+        }
         expectations.items.sort_by_key(|item| item.target.as_ref().map(|target| target.start));
         expectations
     }
@@ -79,14 +77,24 @@ impl Expectations {
         &self.malformed
     }
 
-    /// Drops the diagnostics that are expected.
+    /// A quick first answer: drops the diagnostics that are expected, and the other errors of a chunk
+    /// with an expected error, since `mlir-opt` may stop before it reaches them.
     pub fn hide_met(&self, diagnostics: &mut Vec<Diagnostic>) {
         let mut met = vec![false; self.items.len()];
-        diagnostics.retain(|diagnostic| !self.meet_diagnostic(diagnostic, &mut met));
+        let chunk_of = |found: &Diagnostic| {
+            self.chunks.partition_point(|start| *start <= found.span.start as usize)
+        };
+        let mut failing = vec![false; self.chunks.len() + 1];
+        diagnostics.retain(|diagnostic| {
+            let is_met = self.meet_diagnostic(diagnostic, &mut met);
+            failing[chunk_of(diagnostic)] |= is_met && diagnostic.is_error();
+            !is_met
+        });
+        diagnostics.retain(|diagnostic| !(diagnostic.is_error() && failing[chunk_of(diagnostic)]));
     }
 
-    /// Drops the diagnostics that are expected, and returns the expectations that are left.
-    pub fn settle(&self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Unmet> {
+    /// Drops the diagnostics that are expected, and returns an error on each comment that is not met.
+    pub fn settle(&self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Diagnostic> {
         let mut met = vec![false; self.items.len()];
         diagnostics.retain(|diagnostic| {
             for note in &diagnostic.notes {
@@ -131,15 +139,14 @@ impl Expectations {
                 }
             }
         }
-        errors.extend(self.unmet(&met).map(|unmet| unmet.diagnostic));
+        errors.extend(self.unmet(&met));
         errors
     }
 
-    fn unmet<'a>(&'a self, met: &'a [bool]) -> impl Iterator<Item = Unmet> + 'a {
+    fn unmet<'a>(&'a self, met: &'a [bool]) -> impl Iterator<Item = Diagnostic> + 'a {
         self.items.iter().zip(met).filter(|(_, met)| !**met).map(|(item, _)| {
             let message = format!("expected {} \"{}\" was not produced", item.kind, item.text);
-            let target = item.target.as_ref().map_or(item.span.start, |target| target.start);
-            Unmet { diagnostic: *Diagnostic::error(item.span, message), target }
+            *Diagnostic::error(item.span, message)
         })
     }
 

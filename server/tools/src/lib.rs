@@ -1,1 +1,32 @@
-//! Settings, test files, and the user's own programs as child processes.
+//! What lies beyond the analysis of a text: settings, test files, and the user's own programs as child
+//! processes. The command line and the language server both go through it, so they cannot disagree.
+//!
+//! A [`Workspace`] gives each document a [`Project`], which gives each of its texts a [`Plan`]. All
+//! calls block, and need a thread with [`ir::limits::STACK_BYTES`] of stack.
+
+mod cache;
+mod findings;
+mod lit;
+mod native;
+mod parallel;
+mod passes;
+mod plan;
+mod process;
+mod programs;
+mod project;
+mod reduce;
+mod settings;
+mod shrink;
+mod slice;
+mod tool;
+mod validate;
+
+pub use findings::{Effort, Validate};
+pub use ir_driver::expected::Expectations;
+pub use lit::{TestCase, TestOutcome, TestResult, test_cases};
+pub use plan::{Native, Origin, Plan};
+pub use process::end_children;
+pub use project::{Problems, Project, Workspace};
+pub use settings::{SETTINGS_FILE, UserSettings};
+pub use slice::{extract, function_named};
+pub use tool::{ToolPreview, ToolStage};

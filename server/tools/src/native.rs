@@ -1,0 +1,95 @@
+//! What our own parser and verifier make of a text that goes to or comes from a tool.
+
+use ir::parse::{ParseOptions, parse};
+use ir::{Body, Diagnostic, Registry, VerifyOptions};
+
+pub(crate) fn first_error(body: &Body, registry: &Registry) -> Option<Diagnostic> {
+    let options = VerifyOptions { registry: Some(registry), ..VerifyOptions::default() };
+    ir::verify(body, body.root(), &options).into_iter().find(Diagnostic::is_error)
+}
+
+/// The verified body of a text, or its first error.
+pub(crate) fn read(text: &str, registry: &Registry) -> Result<Body, Diagnostic> {
+    let parsed = parse(text, registry, &ParseOptions::default());
+    let error = parsed.diagnostics.into_iter().find(Diagnostic::is_error);
+    error.or_else(|| first_error(&parsed.body, registry)).map_or(Ok(parsed.body), Err)
+}
+
+/// The errors up to where `mlir-opt` would stop.
+pub(crate) fn errors_of_mlir_opt(text: &str, registry: &Registry) -> Vec<Diagnostic> {
+    let parsed =
+        parse(text, registry, &ParseOptions { first_error_only: true, ..ParseOptions::default() });
+    let options = VerifyOptions {
+        registry: Some(registry),
+        first_error_only: true,
+        ..VerifyOptions::default()
+    };
+    if parsed.has_errors() {
+        parsed.diagnostics
+    } else {
+        ir::verify(&parsed.body, parsed.body.root(), &options)
+    }
+}
+
+/// Whether the text is a module, written out as such.
+pub(crate) fn is_valid_module(text: &str, registry: &Registry) -> bool {
+    text.contains("module")
+        && read(text, registry).is_ok_and(|body| body.op(body.root()).span() != ir::Span::default())
+}
+
+/// Whether we know all of its ops and find no fault, so that the tool need not be asked.
+pub(crate) fn is_known_and_valid(text: &str, registry: &Registry) -> bool {
+    read(text, registry)
+        .is_ok_and(|body| body.find_op(body.root(), |op| op.foreign().is_some()).is_none())
+}
+
+/// A fault that no version of any dialect could excuse: its braces do not match.
+pub(crate) fn syntax_error(text: &str) -> Option<String> {
+    let depth = |token: ir::parse::Token| match token.kind {
+        ir::parse::Tok::LBrace => 1_i64,
+        ir::parse::Tok::RBrace => -1,
+        _ => 0,
+    };
+    (crate::slice::tokens(text, 0..text.len()).map(depth).sum::<i64>() != 0)
+        .then(|| "its braces do not match".into())
+}
+
+/// The first dialect that we lack, leaving out ops in generic form if those are allowed.
+pub(crate) fn unknown_dialect(
+    text: &str,
+    registry: &Registry,
+    allows_generic: bool,
+) -> Option<String> {
+    ir::parse::split_chunks(text).into_iter().find_map(|chunk| {
+        let body = parse(&text[chunk], registry, &ParseOptions::default()).body;
+        let is_lacking = |op: ir::OpRef| {
+            op.name().contains('.')
+                && registry.dialect(op.dialect_name()).is_none()
+                && (op.is_unparsed() || !allows_generic)
+        };
+        body.find_op(body.root(), is_lacking).map(|op| op.dialect_name().to_string())
+    })
+}
+
+/// The passes that the automatic pipeline runs on a body.
+pub(crate) fn automatic_passes(
+    mut body: Body,
+    options: &ir::pass::RunOptions,
+) -> Vec<&'static str> {
+    let mut steps = options.registry.automatic.clone();
+    steps.sort_by_key(|step| step.order);
+    let mut taken = Vec::new();
+    for step in steps {
+        if !step.dialects.is_empty()
+            && body.find_op(body.root(), |op| step.dialects.contains(&op.dialect_name())).is_none()
+        {
+            continue;
+        }
+        let Ok(pipeline) = ir::pass::Pipeline::parse(step.pass, options.registry) else { continue };
+        if !matches!(pipeline.run(&mut body, options).outcome, ir::pass::Outcome::Done) {
+            break;
+        }
+        taken.push(step.pass);
+    }
+    taken
+}
