@@ -128,7 +128,9 @@ impl<'a> Parser<'a> {
             }
             ("blockaddress", Type::Pointer(_)) => return self.block_address(ty, first),
             ("dso_local_equivalent", Type::Pointer(_)) => {
-                ConstantKind::DsoLocalEquivalent(self.symbol(None)?)
+                let function = self.symbol(None)?;
+                self.make(ty, ConstantKind::Symbol(function));
+                ConstantKind::DsoLocalEquivalent(function)
             }
             ("true" | "false" | "null" | "none" | "c" | "splat" | "blockaddress", _) => {
                 return self.mismatch(first, &format!("'{word}'"), ty);

@@ -122,6 +122,10 @@ impl<'a> Types<'a> {
         TypeId(self.table.insert_full(ty).0 as u32)
     }
 
+    pub fn is_name_taken(&self, name: &str) -> bool {
+        self.by_name.contains_key(&Name::Text(name.to_owned().into()))
+    }
+
     /// The fields of a struct that is not opaque.
     pub fn fields(&self, id: TypeId) -> Option<&Fields> {
         match &self[id] {
