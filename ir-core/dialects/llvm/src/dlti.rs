@@ -4,12 +4,12 @@ use ir::parse::{Delimiter, Parser, Tok};
 use ir::print::Printer;
 use ir::spec::{Dialect, Hooks};
 use ir::{Attr, Checked, Instance, OpRef, Type};
-use rustc_hash::FxHashSet;
+use ir::FxHashSet;
 
 use crate::attrs::{count, is};
 use crate::types;
 
-pub static DIALECT: Dialect = Dialect::new("dlti", &[include_str!("declarations/dlti.ops")], &[], bind);
+pub static DIALECT: Dialect = Dialect::new("dlti", &[include_str!("declarations/dlti.decl")], &[], bind);
 
 /// `#dlti.dl_spec<...>`. A key is a string or a type attribute.
 pub fn layout_spec(entries: impl IntoIterator<Item = (Attr, Attr)>) -> Attr {

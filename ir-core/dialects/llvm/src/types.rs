@@ -272,10 +272,5 @@ pub(crate) fn bind(hooks: &mut Hooks) {
     hooks.type_test("is_llvm_float", is_float);
     hooks.type_test("is_llvm_vector", is_vector);
     hooks.type_test("is_sized", is_sized);
-    hooks.transform("itself", |ty| Some(ty.clone()));
-    hooks.transform("lane", |ty| ty.element().cloned());
-    hooks.transform("bool_like", |ty| {
-        Some(if ty.is_vector() { ty.with_element(Type::i1()) } else { Type::i1() })
-    });
     hooks.transform("with_flag", |ty| Some(literal_struct(vec![ty.clone(), Type::i1()], false)));
 }

@@ -4,7 +4,7 @@ use ir::parse::{Delimiter, Parser, Tok};
 use ir::print::Printer;
 use ir::spec::Hooks;
 use ir::{Attr, AttrKind, Checked, Instance, Span, Type};
-use rustc_hash::FxHashMap;
+use ir::FxHashMap;
 
 use crate::DIALECT;
 use crate::attrs::{count, count_of};

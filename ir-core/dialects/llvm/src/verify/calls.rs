@@ -2,7 +2,7 @@
 
 use ir::interfaces::differ;
 use ir::spec::Hooks;
-use ir::symbols::Lookup;
+use ir::Lookup;
 use ir::{Attr, Checked, OpRef, Symbols, ValueId, require};
 
 use super::enclosing_function;

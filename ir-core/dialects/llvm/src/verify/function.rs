@@ -3,7 +3,7 @@
 use ir::interfaces::differ;
 use ir::spec::Hooks;
 use ir::{Attr, Checked, OpRef, Type, require};
-use rustc_hash::FxHashSet;
+use ir::FxHashSet;
 
 use super::{enclosing_function, linkage_keyword};
 use crate::types::{self, Function};

@@ -2,7 +2,7 @@
 
 use ir::interfaces::differ;
 use ir::spec::{Hooks, Trait};
-use ir::symbols::{Lookup, Symbol};
+use ir::{Lookup, Symbol};
 use ir::{Attr, Checked, OpRef, Symbols, Type, require};
 
 use super::constants::holds_string;

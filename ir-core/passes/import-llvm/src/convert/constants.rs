@@ -4,7 +4,8 @@
 //! A [`Pool`] serves one region and is replaced with it, so no constant is reused anywhere else.
 
 use dialects_llvm::attrs;
-use ir::{ApFloat, ApInt, Attr, AttrKind, BlockId, Dense, FloatKind, OpId, OpState, Type, ValueId};
+use ir::attr::Dense;
+use ir::{ApFloat, ApInt, Attr, AttrKind, BlockId, FloatKind, OpId, OpState, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 use super::types::float_kind;

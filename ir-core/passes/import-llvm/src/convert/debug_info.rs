@@ -5,7 +5,8 @@
 //! only inside the node that it names, so it is forgotten when that node is finished.
 
 use dialects_llvm::attrs::{self, record};
-use ir::{Attr, Location};
+use ir::Attr;
+use ir::attr::Location;
 use rustc_hash::FxHashMap;
 
 use super::debug_schema::{Form, Schema, schema};
@@ -182,9 +183,9 @@ impl<'m> Importer<'m> {
             }
             (Form::Number | Form::Bound, Metadata::Constant(_)) => self.integer(given).map(number),
             (Form::Bool(default), _) => Some(Attr::bool(if words.is_empty() { default } else { words == "true" })),
-            (Form::Keyword(default), _) => {
-                let keyword = if words.starts_with("DW_") { words } else { default };
-                (!keyword.is_empty()).then(|| Attr::string(keyword))
+            (Form::Keyword(enumeration, default), _) => {
+                let case = |keyword| attrs::case_number(enumeration, keyword).filter(|&it| it != 0);
+                case(words).or_else(|| case(default)).map(number)
             }
             (Form::Case(enumeration), _) => {
                 let keyword = words.replace("FullDebug", "Full").replace("NoDebug", "None");

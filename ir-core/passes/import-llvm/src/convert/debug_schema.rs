@@ -10,8 +10,8 @@ pub(super) enum Form {
     Number,
     /// With its default.
     Bool(bool),
-    /// A DWARF constant, with its default.
-    Keyword(&'static str),
+    /// A DWARF constant of the named enum, with its default.
+    Keyword(&'static str, &'static str),
     /// A case of the named enum.
     Case(&'static str),
     Flags,
@@ -47,11 +47,11 @@ const FILE: Field = ("file", "file", Node);
 const LINE: Field = ("line", "line", Number);
 const SCOPE: Field = ("scope", "scope", Node);
 const NEEDED_SCOPE: Field = ("scope", "scope", Required);
-const TAG: Field = ("tag", "tag", Keyword(""));
+const TAG: Field = ("tag", "tag", Keyword("DwarfTag", ""));
 const SIZE: Field = ("size", "sizeInBits", Number);
 const ALIGN: Field = ("align", "alignInBits", Number);
 const FLAGS: Field = ("flags", "flags", Flags);
-const ENCODING: Field = ("encoding", "encoding", Keyword(""));
+const ENCODING: Field = ("encoding", "encoding", Keyword("DwarfEncoding", ""));
 const LINKAGE_NAME: Field = ("linkageName", "linkageName", Text);
 const ELEMENTS: Field = ("elements", "elements", List);
 const BOUNDS: &[Field] = &[
@@ -73,13 +73,13 @@ macro_rules! schemas {
 pub(super) fn schema(kind: &str) -> Option<&'static Schema> {
     schemas! { kind;
         "DIBasicType" => "di_basic_type" false &[
-            ("tag", "tag", Keyword("DW_TAG_base_type")), ("name", "name", TextOrEmpty), SIZE, ENCODING,
+            ("tag", "tag", Keyword("DwarfTag", "DW_TAG_base_type")), ("name", "name", TextOrEmpty), SIZE, ENCODING,
         ],
         "DICommonBlock" => "di_common_block" false &[
             NEEDED_SCOPE, ("declaration", "decl", Node), ("name", "name", TextOrEmpty), FILE, LINE,
         ],
         "DICompileUnit" => "di_compile_unit" false &[
-            ("", "id", Identity), ("language", "sourceLanguage", Keyword("DW_LANG_C")),
+            ("", "id", Identity), ("language", "sourceLanguage", Keyword("DwarfLanguage", "DW_LANG_C")),
             ("file", "file", Required), ("producer", "producer", Text),
             ("isOptimized", "isOptimized", Bool(false)),
             ("emissionKind", "emissionKind", Case("DIEmissionKind")),
@@ -129,7 +129,7 @@ pub(super) fn schema(kind: &str) -> Option<&'static Schema> {
             NAME, SCOPE, ("exportSymbols", "exportSymbols", Bool(false)),
         ],
         "DIStringType" => "di_string_type" false &[
-            ("tag", "tag", Keyword("DW_TAG_string_type")), ("name", "name", TextOrEmpty), SIZE, ALIGN,
+            ("tag", "tag", Keyword("DwarfTag", "DW_TAG_string_type")), ("name", "name", TextOrEmpty), SIZE, ALIGN,
             ("stringLength", "stringLength", Node),
             ("stringLengthExpression", "stringLengthExp", Expression),
             ("stringLocationExpression", "stringLocationExp", Expression), ENCODING,
@@ -142,7 +142,7 @@ pub(super) fn schema(kind: &str) -> Option<&'static Schema> {
         ],
         "DISubrange" => "di_subrange" false BOUNDS,
         "DISubroutineType" => "di_subroutine_type" false &[
-            ("types", "types", Signature), ("cc", "callingConvention", Keyword("")),
+            ("types", "types", Signature), ("cc", "callingConvention", Keyword("DwarfConvention", "")),
         ],
     }
 }

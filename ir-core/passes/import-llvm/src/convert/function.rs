@@ -100,9 +100,6 @@ impl<'m> Importer<'m> {
         if function.body.is_none() && self.intrinsic(global.symbol).is_some() {
             return Ok(());
         }
-        if self.cancel.is_cancelled() {
-            return fail(function.header, "the import was cancelled");
-        }
         self.locate(global.span, None);
         let attachments = &self.module.attachments[global.attachments.range()];
         if let Some(subprogram) = attachments.iter().find(|it| self.text(it.kind) == "dbg") {

@@ -1,7 +1,8 @@
 //! Converts instructions other than calls.
 
 use dialects_llvm::{DYNAMIC_INDEX, attrs};
-use ir::{Attr, AttrKind, Dense, OpState, Type, ValueId};
+use ir::attr::Dense;
+use ir::{Attr, AttrKind, OpState, Type, ValueId};
 use smallvec::SmallVec;
 
 use super::function::Frame;

@@ -81,7 +81,7 @@ impl Importer<'_> {
         for &property in properties {
             if self.module.nodes[property.index()].kind == "DILocation" {
                 let (end, location) = (ends.next()?, self.location(property).ok()??);
-                if let Some(ir::Location::Fused { .. }) = location.as_location() {
+                if let Some(ir::attr::Location::Fused { .. }) = location.as_location() {
                     own.push((end, location));
                 }
                 continue;

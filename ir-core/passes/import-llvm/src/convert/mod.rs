@@ -18,7 +18,7 @@ mod types;
 
 use indexmap::IndexMap;
 use ir::spec::OpSpec;
-use ir::{Attr, AttrKind, Body, Cancel, InsertPoint, OpId, OpState, Origin, Registry, Type, ValueId};
+use ir::{Attr, AttrKind, Body, InsertPoint, OpId, OpState, Origin, Registry, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 use crate::read::tree::{Module, Span, SymbolId};
@@ -27,7 +27,6 @@ use crate::read::{Problem, Result, fail};
 pub(crate) struct Importer<'m> {
     module: &'m Module<'m>,
     registry: &'m Registry,
-    cancel: &'m Cancel,
     body: Body,
     /// Where the next op goes, and where it comes from.
     point: InsertPoint,
@@ -51,7 +50,6 @@ pub(crate) struct Importer<'m> {
 pub(crate) fn convert(
     module: &Module,
     registry: &Registry,
-    cancel: &Cancel,
 ) -> Result<(Body, Vec<Problem>)> {
     let body = Body::module();
     let top = body.op(body.root()).regions().first().and_then(|&it| body.entry_block(it));
@@ -59,7 +57,6 @@ pub(crate) fn convert(
     let mut importer = Importer {
         module,
         registry,
-        cancel,
         body,
         point: InsertPoint::end(top),
         origin: Origin::default(),

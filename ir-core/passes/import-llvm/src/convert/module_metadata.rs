@@ -1,7 +1,8 @@
 //! Converts what describes the module as a whole: its target and its named metadata.
 
 use dialects_llvm::attrs::record;
-use ir::{Attr, Location};
+use ir::Attr;
+use ir::attr::Location;
 
 use super::{Importer, number, string};
 use crate::read::Result;

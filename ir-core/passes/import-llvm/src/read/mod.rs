@@ -19,6 +19,8 @@ pub(crate) mod tree;
 pub(crate) mod types;
 mod typing;
 
+use std::borrow::Cow;
+
 pub(crate) use attributes::keyword_rank;
 pub(crate) use lexer::unescape;
 use tree::{Module, Span};
@@ -40,19 +42,41 @@ pub(crate) fn fail<T>(span: Span, message: impl Into<String>) -> Result<T> {
     Err(Box::new(Problem { span, message: message.into() }))
 }
 
-/// Reads a whole module, or stops at its first error.
-pub(crate) fn read(text: &str) -> Result<Module<'_>> {
-    if is_bitcode(text) {
-        let message = "this is LLVM bitcode, not text: convert it with `llvm-dis` first";
-        return fail(Span::default(), message);
+/// The text of a file. Outside comments it must be UTF-8, since LLVM escapes all other bytes.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let refuse = |message: &str| fail(Span::default(), message);
+    match bytes {
+        [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => {
+            return refuse("this is LLVM bitcode, not text: convert it with `llvm-dis` first");
+        }
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => return refuse("the file is UTF-16: save it as UTF-8"),
+        _ if bytes.len() > ir::limits::FILE_BYTES => return refuse("the file is larger than the limit of 2 GiB"),
+        _ => {}
     }
-    if u32::try_from(text.len()).is_err() {
-        return fail(Span::default(), "the file is larger than the limit of 4 GiB");
+    if let Ok(text) = std::str::from_utf8(bytes) {
+        return Ok(Cow::Borrowed(text));
     }
-    parser::Parser::new(text).module()
+    // Each stray byte becomes one `?`, which keeps the offsets and is an error outside a string.
+    let (mut text, mut strays) = (String::new(), Vec::new());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        strays.push(text.len() as u32);
+        text.extend(chunk.invalid().iter().map(|_| '?'));
+    }
+    let mut token = lexer::token_at(&text, 0);
+    for stray in strays {
+        while token.span.end <= stray && token.kind != lexer::Kind::End {
+            token = lexer::token_at(&text, token.span.end as usize);
+        }
+        if (token.span.start..token.span.end).contains(&stray) {
+            let message = "this byte is not valid UTF-8: write it as an escape such as \\E9";
+            return fail(Span { start: stray, end: stray + 1 }, message);
+        }
+    }
+    Ok(Cow::Owned(text))
 }
 
-/// Recognizes plain and wrapped bitcode, whose invalid bytes have become replacement characters.
-fn is_bitcode(text: &str) -> bool {
-    text.starts_with("BC\u{fffd}") || text.starts_with("\u{fffd}\u{fffd}\u{17}\u{b}")
+/// Reads a whole module, or stops at its first error.
+pub(crate) fn read(text: &str) -> Result<Module<'_>> {
+    parser::Parser::new(text).module()
 }
