@@ -1,7 +1,8 @@
 //! Making the dialect's attributes, and the rules that they obey.
 
-use ir::spec::{Hooks, Slot};
-use ir::{ApInt, Attr, AttrKind, Instance, Signedness, Type};
+use ir::spec::{Arity, Hooks, Slot};
+use ir::types::Signedness;
+use ir::{ApInt, Attr, AttrKind, Instance, Type};
 
 use crate::DIALECT;
 
@@ -21,12 +22,18 @@ pub fn record(mnemonic: &str, fields: &[(&str, Attr)]) -> Attr {
     let spec = DIALECT.param_entry(false, mnemonic).and_then(|entry| entry.spec());
     let param = |slot: &Slot| {
         let given = fields.iter().rev().find(|field| slot.name == field.0).map(|field| &field.1);
+        let given = given.filter(|it| slot.arity != Arity::Many || it.as_array() != Some(&[]));
         let number = given.filter(|it| it.ty().is_some_and(|ty| ty.is_int(64))).and_then(count_of);
         match (number, slot.constraint.enumeration()) {
             (None, Some(cases)) if given.is_none() && !slot.may_be_omitted() => cases.attr(0),
             (Some(value), Some(cases)) => cases.attr(value),
             (Some(value), _) if slot.constraint.description == COUNT => count(value),
-            _ if given.is_none() && !slot.may_be_omitted() && slot.constraint.description == COUNT => count(0),
+            _ if given.is_none()
+                && !slot.may_be_omitted()
+                && slot.constraint.description == COUNT =>
+            {
+                count(0)
+            }
             _ => given.cloned().unwrap_or_else(Attr::absent),
         }
     };
@@ -84,14 +91,19 @@ fn verify_target_features(features: &Instance) -> Result<(), String> {
 
 fn verify_module_flag(flag: &Instance) -> Result<(), String> {
     let (key, value) = (flag.params[1].as_str().unwrap_or_default(), &flag.params[2]);
-    let is_profile = || value.as_array().is_some_and(|all| all.iter().all(|it| is(it, "llvm.cgprofile_entry")));
+    let is_profile =
+        || value.as_array().is_some_and(|all| all.iter().all(|it| is(it, "llvm.cgprofile_entry")));
     match key {
         "CG Profile" if is_profile() => Ok(()),
         "CG Profile" => Err("'CG Profile' key expects an array of '#llvm.cgprofile_entry'".into()),
         "ProfileSummary" if is(value, "llvm.profile_summary") => Ok(()),
-        "ProfileSummary" => Err("'ProfileSummary' key expects a '#llvm.profile_summary' attribute".into()),
+        "ProfileSummary" => {
+            Err("'ProfileSummary' key expects a '#llvm.profile_summary' attribute".into())
+        }
         _ if value.as_int().is_some() || value.as_bytes().is_some() => Ok(()),
-        _ => Err(format!("only integer and string values are currently supported for unknown key '\"{key}\"'")),
+        _ => Err(format!(
+            "only integer and string values are currently supported for unknown key '\"{key}\"'"
+        )),
     }
 }
 

@@ -1,15 +1,16 @@
 //! The `dlti` dialect: attributes that describe the data layout and the devices of a target.
 
+use ir::FxHashSet;
 use ir::parse::{Delimiter, Parser, Tok};
 use ir::print::Printer;
 use ir::spec::{Dialect, Hooks};
 use ir::{Attr, Checked, Instance, OpRef, Type};
-use ir::FxHashSet;
 
 use crate::attrs::{count, is};
 use crate::types;
 
-pub static DIALECT: Dialect = Dialect::new("dlti", &[include_str!("declarations/dlti.decl")], &[], bind);
+pub static DIALECT: Dialect =
+    Dialect::new("dlti", &[include_str!("declarations/dlti.decl")], &[], bind);
 
 /// `#dlti.dl_spec<...>`. A key is a string or a type attribute.
 pub fn layout_spec(entries: impl IntoIterator<Item = (Attr, Attr)>) -> Attr {
@@ -25,7 +26,8 @@ pub fn function_pointer_alignment(bits: u64, is_function_dependent: bool) -> Att
 
 /// The value for `key` in the nearest `dlti.dl_spec` at or around `op` that has one.
 pub fn lookup<'a>(op: OpRef<'a>, key: &Attr) -> Option<&'a Attr> {
-    let specs = [op].into_iter().chain(op.ancestors()).filter_map(|it| it.attr("dlti.dl_spec")?.instance());
+    let specs =
+        [op].into_iter().chain(op.ancestors()).filter_map(|it| it.attr("dlti.dl_spec")?.instance());
     specs.flat_map(entries).find(|entry| entry.0 == key).map(|entry| entry.1)
 }
 
@@ -102,7 +104,9 @@ fn verify_entries(list: &Instance) -> Result<(), String> {
                 format!("value associated with key {key} is not a DLTI device spec")
             }
             _ if seen.insert(key) => continue,
-            ("target_system_spec", _) => format!("repeated device ID in dlti.target_system_spec: {key}"),
+            ("target_system_spec", _) => {
+                format!("repeated device ID in dlti.target_system_spec: {key}")
+            }
             _ => format!("repeated DLTI key: {}", shown()),
         });
     }
@@ -110,8 +114,14 @@ fn verify_entries(list: &Instance) -> Result<(), String> {
 }
 
 const LAYOUT_KEYS: [&str; 9] = [
-    "alloca_memory_space", "default_memory_space", "endianness", "function_pointer_alignment",
-    "global_memory_space", "legal_int_widths", "mangling_mode", "program_memory_space",
+    "alloca_memory_space",
+    "default_memory_space",
+    "endianness",
+    "function_pointer_alignment",
+    "global_memory_space",
+    "legal_int_widths",
+    "mangling_mode",
+    "program_memory_space",
     "stack_alignment",
 ];
 
@@ -121,9 +131,9 @@ fn layout_problem(key: &Attr, value: &Attr) -> Option<String> {
         return alignment_problem(ty, value);
     }
     match key.as_str()?.strip_prefix("dlti.")? {
-        "endianness" if !matches!(value.as_str(), Some("big" | "little")) => {
-            Some("'dlti.endianness' data layout entry is expected to be either 'big' or 'little'".into())
-        }
+        "endianness" if !matches!(value.as_str(), Some("big" | "little")) => Some(
+            "'dlti.endianness' data layout entry is expected to be either 'big' or 'little'".into(),
+        ),
         name if LAYOUT_KEYS.contains(&name) => None,
         name => Some(format!("unknown data layout entry name: dlti.{name}")),
     }
@@ -141,13 +151,17 @@ fn alignment_problem(ty: &Type, value: &Attr) -> Option<String> {
         None if types::is_pointer(ty) => (3..=4, 1),
         None => return None,
     };
-    let dense = value.as_dense().filter(|it| it.element_type().is_int(64) && lengths.contains(&it.len()));
+    let dense =
+        value.as_dense().filter(|it| it.element_type().is_int(64) && lengths.contains(&it.len()));
     let Some(bits) = dense.and_then(|it| it.ints()).map(Vec::from_iter) else {
         let (least, most) = lengths.into_inner();
-        return Some(format!("expected {least} or {most} i64 parameters for '{ty}' in the data layout"));
+        return Some(format!(
+            "expected {least} or {most} i64 parameters for '{ty}' in the data layout"
+        ));
     };
     let is_weaker = bits.get(required + 1).is_some_and(|&preferred| preferred < bits[required]);
-    is_weaker.then(|| "preferred alignment is expected to be at least as large as ABI alignment".into())
+    is_weaker
+        .then(|| "preferred alignment is expected to be at least as large as ABI alignment".into())
 }
 
 fn verify_attribute(op: OpRef, name: &str, value: &Attr) -> Checked {

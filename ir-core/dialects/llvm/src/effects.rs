@@ -21,7 +21,10 @@ fn access(op: OpRef, kind: EffectKind) -> Option<Effects> {
 fn has_safe_divisor(op: OpRef) -> bool {
     let divisor = op.body.constant(op.operand(1)).and_then(|constant| constant.splat_value());
     let is_signed = op.is("llvm.sdiv") || op.is("llvm.srem");
-    divisor.as_ref().and_then(Attr::as_int).is_some_and(|it| !(it.is_zero() || is_signed && it.is_all_ones()))
+    divisor
+        .as_ref()
+        .and_then(Attr::as_int)
+        .is_some_and(|it| !(it.is_zero() || is_signed && it.is_all_ones()))
 }
 
 fn taken_case(op: OpRef, operands: &[Option<Attr>]) -> Option<usize> {
@@ -30,7 +33,11 @@ fn taken_case(op: OpRef, operands: &[Option<Attr>]) -> Option<usize> {
         return None;
     }
     let cases = op.attr("case_values").and_then(Attr::as_dense);
-    Some(cases.and_then(|cases| cases.iter().position(|case| case == *value)).map_or(0, |case| case + 1))
+    Some(
+        cases
+            .and_then(|cases| cases.iter().position(|case| case == *value))
+            .map_or(0, |case| case + 1),
+    )
 }
 
 pub(crate) fn bind(hooks: &mut Hooks) {

@@ -20,11 +20,16 @@ fn materialize(rw: &mut Rewriter, value: &Attr, ty: &Type) -> Option<OpId> {
         Some(("llvm.poison", _)) => ("llvm.mlir.poison", "", None),
         Some(("llvm.zero", _)) => ("llvm.mlir.zero", "", None),
         Some(("llvm.blockaddress", _)) => ("llvm.blockaddress", "block_addr", Some(value)),
-        Some(("llvm.dso_local_equivalent", it)) => ("llvm.dso_local_equivalent", "function_name", it.params.first()),
+        Some(("llvm.dso_local_equivalent", it)) => {
+            ("llvm.dso_local_equivalent", "function_name", it.params.first())
+        }
         None if value.as_flat_symbol().is_some() && types::is_pointer(ty) => {
             ("llvm.mlir.addressof", "global_name", Some(value))
         }
-        None if value.ty() == Some(ty) && types::is_compatible(ty) && value.as_bytes().is_none() => {
+        None if value.ty() == Some(ty)
+            && types::is_compatible(ty)
+            && value.as_bytes().is_none() =>
+        {
             ("llvm.mlir.constant", "value", Some(value))
         }
         _ => return None,
@@ -85,7 +90,8 @@ fn address(op: OpRef, constants: Constants) -> Option<Fold> {
         if index == DYNAMIC_INDEX {
             let (&value, constant) = operands.next()?;
             let constant = constant.as_ref().and_then(Attr::as_int);
-            match constant.filter(|it| it.significant_bits() <= INDEX_BITS).and_then(ApInt::to_i64) {
+            match constant.filter(|it| it.significant_bits() <= INDEX_BITS).and_then(ApInt::to_i64)
+            {
                 Some(known) => index = known as i32,
                 None => kept.push(value),
             }
@@ -105,15 +111,19 @@ fn extraction_from(op: OpRef, container: ValueId, position: &[i64]) -> Fold {
 
 /// The member of a constant container.
 fn constant_member(op: OpRef, container: &Attr) -> Option<Attr> {
-    if matches!(container.instance().map(|it| it.name()), Some("llvm.undef" | "llvm.poison" | "llvm.zero")) {
+    if matches!(
+        container.instance().map(|it| it.name()),
+        Some("llvm.undef" | "llvm.poison" | "llvm.zero")
+    ) {
         return Some(container.clone());
     }
     let member = match (container.as_dense(), op.ints("position")) {
         (Some(dense), _) if dense.is_splat() => dense.get(0),
         (Some(dense), &[index]) if dense.ty().rank() == Some(1) => dense.get(index as usize),
-        (None, position) => {
-            position.iter().try_fold(container, |list, &index| list.as_array()?.get(index as usize)).cloned()
-        }
+        (None, position) => position
+            .iter()
+            .try_fold(container, |list, &index| list.as_array()?.get(index as usize))
+            .cloned(),
         _ => None,
     };
     member.filter(|it| it.ty() == Some(op.result_type(0)) || it.instance().is_some())
@@ -123,7 +133,11 @@ fn constant_member(op: OpRef, container: &Attr) -> Option<Attr> {
 fn extraction(op: OpRef, constants: Constants) -> Option<Fold> {
     let (mut container, mut position) = (op.operand(0), op.ints("position"));
     if let Some(outer) = op.body.defined_by(container, "llvm.extractvalue") {
-        return Some(extraction_from(op, outer.operand(0), &[outer.ints("position"), position].concat()));
+        return Some(extraction_from(
+            op,
+            outer.operand(0),
+            &[outer.ints("position"), position].concat(),
+        ));
     }
     if let Some(member) = constants[0].as_ref().and_then(|constant| constant_member(op, constant)) {
         return Some(Fold::constant(member));
@@ -169,7 +183,11 @@ pub(crate) fn bind(hooks: &mut Hooks) {
     hooks.op("getelementptr").fold(address);
     hooks.op("extractvalue").fold(extraction);
     hooks.op("shufflevector").fold(shuffle);
-    hooks.op("zext").fold(|op, of| integer_result(op, integer(op, of, 0)?.zext(op.result_type(0).bit_width()?)));
+    hooks.op("zext").fold(|op, of| {
+        integer_result(op, integer(op, of, 0)?.zext(op.result_type(0).bit_width()?))
+    });
     hooks.op("or").fold(|op, of| integer_result(op, integer(op, of, 0)?.or(&integer(op, of, 1)?)));
-    hooks.op("shl").fold(|op, of| integer_result(op, integer(op, of, 0)?.shl(integer(op, of, 1)?.shift_amount()?)));
+    hooks.op("shl").fold(|op, of| {
+        integer_result(op, integer(op, of, 0)?.shl(integer(op, of, 1)?.shift_amount()?))
+    });
 }

@@ -60,7 +60,9 @@ pub(crate) fn type_list(types: Vec<Type>) -> Attr {
 /// A named struct's key is its name; its body is a unit if it is opaque, and absent where the struct
 /// is mentioned inside itself.
 pub(crate) fn struct_body(fields: Vec<Type>, packed: bool) -> Attr {
-    Attr::array([Attr::bool(packed)].into_iter().chain(fields.into_iter().map(Attr::of_type)).collect())
+    Attr::array(
+        [Attr::bool(packed)].into_iter().chain(fields.into_iter().map(Attr::of_type)).collect(),
+    )
 }
 
 /// `!llvm.struct<(fields)>`
@@ -178,7 +180,11 @@ impl<'a> Function<'a> {
     pub(crate) fn of(params: &'a [Attr]) -> Option<Function<'a>> {
         let [result, parameters, is_variadic] = params else { return None };
         let parameters = TypeList::of(parameters);
-        Some(Function { result: result.as_type()?, parameters, is_variadic: is_variadic.as_bool()? })
+        Some(Function {
+            result: result.as_type()?,
+            parameters,
+            is_variadic: is_variadic.as_bool()?,
+        })
     }
 
     /// The result, unless it is void.
@@ -202,7 +208,9 @@ pub fn member(container: &Type, position: &[i64]) -> Result<Type, String> {
     let mut current = container;
     for &index in position {
         let next = match (as_array(current), as_struct(current)) {
-            (Some((length, element)), _) => (index >= 0 && (index as u64) < length).then_some(element),
+            (Some((length, element)), _) => {
+                (index >= 0 && (index as u64) < length).then_some(element)
+            }
             (_, Some(Struct { fields: Some(fields), .. })) => {
                 usize::try_from(index).ok().and_then(|index| fields.get(index))
             }

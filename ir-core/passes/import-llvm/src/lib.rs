@@ -19,13 +19,18 @@ pub fn register(registry: &mut Registry) {
 }
 
 fn import(bytes: &[u8], registry: &Registry) -> Parsed {
-    let report = |severity, problem: Problem| *Diagnostic::new(severity, problem.span.into(), problem.message);
+    let report = |severity, problem: Problem| {
+        *Diagnostic::new(severity, problem.span.into(), problem.message)
+    };
     let text = match read::decode(bytes) {
         Ok(text) => text,
         Err(error) => return Parsed::new(Body::module(), vec![report(Severity::Error, *error)]),
     };
     match read::read(&text).and_then(|module| convert::convert(&module, registry)) {
-        Ok((body, warnings)) => Parsed::new(body, warnings.into_iter().map(|it| report(Severity::Warning, it)).collect()),
+        Ok((body, warnings)) => Parsed::new(
+            body,
+            warnings.into_iter().map(|it| report(Severity::Warning, it)).collect(),
+        ),
         Err(error) => Parsed::new(Body::module(), vec![report(Severity::Error, *error)]),
     }
 }

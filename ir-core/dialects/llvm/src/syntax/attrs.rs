@@ -17,7 +17,8 @@ fn parse_range(p: &mut Parser) -> Checked<Vec<Attr>> {
     };
     let mut bound = || {
         p.expect(Tok::Comma)?;
-        let value = p.optional_ap_int(width)?.ok_or_else(|| p.error(p.span(), "expected integer value"))?;
+        let value =
+            p.optional_ap_int(width)?.ok_or_else(|| p.error(p.span(), "expected integer value"))?;
         Checked::Ok(Attr::ap_int(value, ir::Type::int(width)))
     };
     let bounds = vec![bound()?, bound()?];
@@ -35,13 +36,17 @@ fn print_range(p: &mut Printer, range: &Instance) {
 fn parse_operation(p: &mut Parser) -> Checked<Vec<Attr>> {
     let (span, opcode) = (p.span(), p.keyword()?);
     if !opcode.starts_with("DW_OP_") {
-        return Err(p.error(span, format!("invalid debug info debug info operation encoding name: {opcode}")));
+        return Err(p.error(
+            span,
+            format!("invalid debug info debug info operation encoding name: {opcode}"),
+        ));
     }
     let argument = |p: &mut Parser| match p.spelling() {
         name if name.starts_with("DW_ATE_") => p.keyword().map(Attr::string),
         _ => parse_count(p),
     };
-    let arguments = if p.at(Tok::LParen) { p.list(Delimiter::Paren, argument)? } else { Vec::new() };
+    let arguments =
+        if p.at(Tok::LParen) { p.list(Delimiter::Paren, argument)? } else { Vec::new() };
     Ok(vec![Attr::string(opcode), Attr::array(arguments)])
 }
 
@@ -59,8 +64,10 @@ fn print_operation(p: &mut Printer, operation: &Instance) {
 
 fn parse_expression(p: &mut Parser) -> Checked<Vec<Attr>> {
     p.expect(Tok::Less)?;
-    let operation = |p: &mut Parser| Ok(DIALECT.make_attr("di_expression_elem", parse_operation(p)?));
-    let operations = if p.at(Tok::LSquare) { p.list(Delimiter::Square, operation)? } else { Vec::new() };
+    let operation =
+        |p: &mut Parser| Ok(DIALECT.make_attr("di_expression_elem", parse_operation(p)?));
+    let operations =
+        if p.at(Tok::LSquare) { p.list(Delimiter::Square, operation)? } else { Vec::new() };
     p.expect(Tok::Greater)?;
     Ok(vec![Attr::array(operations)])
 }

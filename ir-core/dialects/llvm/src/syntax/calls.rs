@@ -10,8 +10,16 @@ use super::{parse_case, print_case, print_other_attrs};
 use crate::types;
 
 const SHOWN: [&str; 10] = [
-    "callee", "intrin", "CConv", "TailCallKind", "var_callee_type", "op_bundle_sizes",
-    "op_bundle_tags", "arg_attrs", "res_attrs", OPERAND_SEGMENTS,
+    "callee",
+    "intrin",
+    "CConv",
+    "TailCallKind",
+    "var_callee_type",
+    "op_bundle_sizes",
+    "op_bundle_tags",
+    "arg_attrs",
+    "res_attrs",
+    OPERAND_SEGMENTS,
 ];
 
 /// `["tag"(%a : i32), "other"()]`, if that is next. Gives the operands of all the bundles.
@@ -19,10 +27,14 @@ fn parse_bundles(p: &mut Parser, state: &mut OpState) -> Checked<Vec<ValueId>> {
     let (mut values, mut sizes) = (Vec::new(), Vec::new());
     if p.at(Tok::LSquare) {
         let tags = p.list(Delimiter::Square, |p| {
-            let tag = p.optional_string().ok_or_else(|| p.error(p.span(), "expect operand bundle tag"))?;
+            let tag = p
+                .optional_string()
+                .ok_or_else(|| p.error(p.span(), "expect operand bundle tag"))?;
             let (operands, types) = parse_typed_operands(p)?;
             sizes.push(operands.len() as i32);
-            values.extend(operands.into_iter().zip(&types).map(|(operand, ty)| p.resolve(operand, ty)));
+            values.extend(
+                operands.into_iter().zip(&types).map(|(operand, ty)| p.resolve(operand, ty)),
+            );
             Ok(Attr::string(&tag))
         })?;
         if !tags.is_empty() {
@@ -110,7 +122,9 @@ fn parse_rest(p: &mut Parser, state: &mut OpState, arguments: Arguments) -> Chec
     let signature = p.signature(false)?;
     match &signature.results[..] {
         [_, _, ..] => return Err(p.error(span, "expected function with 0 or 1 result")),
-        [result] if types::is_void(result) => return Err(p.error(span, "expected a non-void result type")),
+        [result] if types::is_void(result) => {
+            return Err(p.error(span, "expected a non-void result type"));
+        }
         _ => {}
     }
     inputs.extend(signature.inputs());
@@ -144,7 +158,8 @@ fn print_rest(p: &mut Printer, op: OpRef) {
 
 /// Appends the operands of the slots that follow the arguments.
 fn add_groups(state: &mut OpState, groups: &[Vec<ValueId>]) {
-    let sizes: Vec<usize> = [state.operands.len()].into_iter().chain(groups.iter().map(Vec::len)).collect();
+    let sizes: Vec<usize> =
+        [state.operands.len()].into_iter().chain(groups.iter().map(Vec::len)).collect();
     state.operands.extend(groups.iter().flatten().copied());
     state.set_segments(&sizes);
 }

@@ -94,7 +94,11 @@ fn print_function(p: &mut Printer, op: OpRef) {
     print_name(p, op);
     if let Some(function) = op.type_attr("function_type").and_then(types::as_function) {
         let inputs: Vec<Type> = function.parameters.iter().cloned().collect();
-        p.signature(op, Some(0), (&inputs, function.is_variadic, function.value().cloned().as_slice()));
+        p.signature(
+            op,
+            Some(0),
+            (&inputs, function.is_variadic, function.value().cloned().as_slice()),
+        );
     }
     if let Some(range) = op.attr("vscale_range").and_then(Attr::instance) {
         p.write(" vscale_range(");
@@ -102,7 +106,10 @@ fn print_function(p: &mut Printer, op: OpRef) {
         p.write(")");
     }
     print_comdat(p, op);
-    p.attr_dict_with_keyword(op.attrs(), &shown(&["function_type", "arg_attrs", "res_attrs", "CConv", "vscale_range"]));
+    p.attr_dict_with_keyword(
+        op.attrs(),
+        &shown(&["function_type", "arg_attrs", "res_attrs", "CConv", "vscale_range"]),
+    );
     print_body(p, op);
 }
 
@@ -134,7 +141,9 @@ fn parse_global(p: &mut Parser, state: &mut OpState) -> Checked {
     let ty = match (&stated[..], value.as_ref().and_then(Attr::as_bytes)) {
         ([ty], _) => ty.clone(),
         ([], Some(bytes)) => types::array(bytes.len() as u64, Type::i8()),
-        ([], None) => return Err(p.error(p.name_span(), "type can only be omitted for string globals")),
+        ([], None) => {
+            return Err(p.error(p.name_span(), "type can only be omitted for string globals"));
+        }
         _ => return Err(p.error(p.name_span(), "expected zero or one type")),
     };
     state.attrs.set("global_type", Attr::of_type(ty));

@@ -29,14 +29,19 @@ fn parse_predicate(p: &mut Parser, args: &mut [ParsedArg], enumeration: &str) ->
     let (span, cases) = (p.span(), DIALECT.enumeration(enumeration));
     let name = p.string()?;
     let Some(value) = cases.value(&name) else {
-        return Err(p.error(span, format!("'{name}' is an incorrect value of the 'predicate' attribute")));
+        return Err(
+            p.error(span, format!("'{name}' is an incorrect value of the 'predicate' attribute"))
+        );
     };
     args[0].attr = Some(cases.attr(value));
     Ok(())
 }
 
 fn print_predicate(p: &mut Printer, args: &[PrintedArg], enumeration: &str) {
-    let keyword = args[0].attr.as_ref().and_then(|it| DIALECT.enumeration(enumeration).keyword(count_of(it)?));
+    let keyword = args[0]
+        .attr
+        .as_ref()
+        .and_then(|it| DIALECT.enumeration(enumeration).keyword(count_of(it)?));
     p.string(keyword.unwrap_or_default());
 }
 
@@ -47,7 +52,8 @@ fn ints(argument: &ParsedArg) -> &[i64] {
 /// `MemberType(member, container, position)`
 fn parse_member_type(p: &mut Parser, args: &mut [ParsedArg]) -> Checked {
     let container = args[1].types.first().cloned().unwrap_or_else(Type::unknown);
-    let member = types::member(&container, ints(&args[2])).map_err(|problem| p.error(p.name_span(), problem))?;
+    let member = types::member(&container, ints(&args[2]))
+        .map_err(|problem| p.error(p.name_span(), problem))?;
     args[0].types.push(member);
     Ok(())
 }
@@ -56,7 +62,9 @@ fn parse_member_type(p: &mut Parser, args: &mut [ParsedArg]) -> Checked {
 fn parse_shuffle_type(p: &mut Parser, args: &mut [ParsedArg]) -> Checked {
     let result = match (args[0].types.first(), ints(&args[2]).len()) {
         (Some(ty), _) if ty.is_opaque() => Type::unknown(),
-        (Some(ty), lanes @ 1..) if ty.is_vector() && ty.rank() == Some(1) => ty.with_shape(vec![lanes as i64]),
+        (Some(ty), lanes @ 1..) if ty.is_vector() && ty.rank() == Some(1) => {
+            ty.with_shape(vec![lanes as i64])
+        }
         _ => return Err(p.error(p.name_span(), "expected an LLVM compatible vector type")),
     };
     args[1].types.push(result);
@@ -66,7 +74,8 @@ fn parse_shuffle_type(p: &mut Parser, args: &mut [ParsedArg]) -> Checked {
 /// Reads `^block(%a : i32)` into the arguments for successors, their operands and those' types.
 fn parse_destination(p: &mut Parser, args: &mut [ParsedArg]) -> Checked {
     args[0].blocks.push(p.successor()?);
-    let (operands, types) = if p.at(Tok::LParen) { parse_typed_operands(p)? } else { Default::default() };
+    let (operands, types) =
+        if p.at(Tok::LParen) { parse_typed_operands(p)? } else { Default::default() };
     args[1].segments.push(operands.len());
     args[1].operands.extend(operands);
     args[2].types.extend(types);
@@ -82,14 +91,23 @@ pub(super) fn parse_typed_operands(p: &mut Parser) -> Checked<(Vec<Operand>, Vec
     let (span, operands, types) = (p.span(), p.operands(Delimiter::None)?, p.colon_types()?);
     if operands.len() != types.len() {
         let (found, wanted) = (operands.len(), types.len());
-        return Err(p.error(span, format!("number of operands and types do not match: got {found} operands and {wanted} types")));
+        return Err(p.error(
+            span,
+            format!(
+                "number of operands and types do not match: got {found} operands and {wanted} types"
+            ),
+        ));
     }
     p.expect(Tok::RParen)?;
     Ok((operands, types))
 }
 
 /// Prints each successor with its operands, after what `label` writes for it.
-fn print_destinations(p: &mut Printer, args: &[PrintedArg], mut label: impl FnMut(&mut Printer, usize)) {
+fn print_destinations(
+    p: &mut Printer,
+    args: &[PrintedArg],
+    mut label: impl FnMut(&mut Printer, usize),
+) {
     p.write("[");
     let mut rest = args[1].values;
     for (index, (&block, &count)) in args[0].blocks.iter().zip(args[1].segments).enumerate() {
@@ -109,13 +127,16 @@ fn parse_cases(p: &mut Parser, args: &mut [ParsedArg]) -> Checked {
     let ty = args[0].types.first().filter(|ty| ty.is_integer()).cloned().unwrap_or_else(Type::i64);
     let width = ty.bit_width().unwrap_or(64);
     let values = p.list(Delimiter::Square, |p| {
-        let value = p.optional_ap_int(width.max(64))?.ok_or_else(|| p.error(p.span(), "expected integer value"))?;
+        let value = p
+            .optional_ap_int(width.max(64))?
+            .ok_or_else(|| p.error(p.span(), "expected integer value"))?;
         p.expect(Tok::Colon)?;
         parse_destination(p, &mut args[2..])?;
         Ok(value.trunc(width))
     })?;
     if !values.is_empty() {
-        let values = ir::attr::Dense::from_numbers(Type::vector(vec![values.len() as i64], ty), values);
+        let values =
+            ir::attr::Dense::from_numbers(Type::vector(vec![values.len() as i64], ty), values);
         args[1].attr = values.map(|dense| Attr::new(AttrKind::Dense(dense)));
     }
     Ok(())
@@ -144,7 +165,9 @@ fn parse_alloca(p: &mut Parser, state: &mut OpState) -> Checked {
         _ => {}
     }
     let Some(([input], [result])) = ty.as_function() else {
-        return Err(p.error(span, "expected trailing function type with one argument and one result"));
+        return Err(
+            p.error(span, "expected trailing function type with one argument and one result")
+        );
     };
     p.add_operands(state, &[count], input);
     state.attrs.set("elem_type", Attr::of_type(element));

@@ -22,13 +22,18 @@ pub(crate) fn bind(hooks: &mut Hooks) {
 /// Sets the enum attribute `slot` from the next keyword, or else to the enum's first case.
 fn parse_case(p: &mut Parser, state: &mut OpState, slot: &'static str) {
     let Some(constraint) = state.spec.attr_slot(slot).map(|slot| &slot.constraint) else { return };
-    let case = constraint.enumeration().and_then(|cases| cases.cases.iter().find(|it| p.eat_keyword(&it.0)));
-    state.attrs.extend(constraint.enum_attr(case.map_or(0, |case| case.1)).map(|value| (slot, value)));
+    let case = constraint
+        .enumeration()
+        .and_then(|cases| cases.cases.iter().find(|it| p.eat_keyword(&it.0)));
+    state
+        .attrs
+        .extend(constraint.enum_attr(case.map_or(0, |case| case.1)).map(|value| (slot, value)));
 }
 
 fn case_keyword(op: OpRef, slot: &str) -> Option<(u64, &'static str)> {
     let attr = op.attr(slot)?;
-    let number = crate::attrs::count_of(attr.instance().and_then(|it| it.params.first()).unwrap_or(attr))?;
+    let number =
+        crate::attrs::count_of(attr.instance().and_then(|it| it.params.first()).unwrap_or(attr))?;
     Some((number, op.spec.attr_slot(slot)?.constraint.enumeration()?.keyword(number)?))
 }
 
@@ -56,7 +61,11 @@ fn print_flag(p: &mut Printer, op: OpRef, keyword: &str, slot: &str) {
 /// Prints the attributes that are neither `shown` already nor at their defaults.
 fn print_other_attrs(p: &mut Printer, op: OpRef, shown: &[&str]) {
     let mut elided = ir::SmallVec::<[&str; 16]>::from_slice(shown);
-    let defaults = op.spec.attrs.iter().filter(|slot| slot.default.is_some() && slot.default.as_ref() == op.attr(&slot.name));
+    let defaults = op
+        .spec
+        .attrs
+        .iter()
+        .filter(|slot| slot.default.is_some() && slot.default.as_ref() == op.attr(&slot.name));
     elided.extend(defaults.map(|slot| slot.name.as_str()));
     p.attr_dict(op.attrs(), &elided);
 }

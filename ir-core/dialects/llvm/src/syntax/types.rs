@@ -1,10 +1,10 @@
 //! The syntax of types. Inside one of them, the others are written without `!llvm.`.
 
+use ir::FxHashMap;
 use ir::parse::{Delimiter, Parser, Tok};
 use ir::print::Printer;
 use ir::spec::Hooks;
 use ir::{Attr, AttrKind, Checked, Instance, Span, Type};
-use ir::FxHashMap;
 
 use crate::DIALECT;
 use crate::attrs::{count, count_of};
@@ -17,8 +17,8 @@ struct Structs {
     bodies: FxHashMap<Attr, Attr>,
 }
 
-fn unknown(p: &Parser, span: Span, mnemonic: &str) -> Checked<Option<Type>> {
-    Err(p.plain_error(span, format!("unknown LLVM type: {mnemonic}")))
+fn unknown(p: &Parser, span: Span, mnemonic: &str) -> Box<ir::Diagnostic> {
+    p.plain_error(span, format!("unknown LLVM type: {mnemonic}"))
 }
 
 fn parse_nested(p: &mut Parser) -> Checked<Type> {
@@ -30,7 +30,7 @@ fn parse_nested(p: &mut Parser) -> Checked<Type> {
         return Err(p.plain_error(span, "expected valid keyword"));
     }
     let Some(spec) = DIALECT.param_entry(true, mnemonic).and_then(|entry| entry.spec()) else {
-        return Err(p.plain_error(span, format!("unknown LLVM type: {mnemonic}")));
+        return Err(unknown(p, span, mnemonic));
     };
     Ok(spec.make_type(spec.hooks.parse.map_or(Ok(Vec::new()), |parse| p.nested(parse))?))
 }
@@ -39,7 +39,10 @@ fn parse_nested(p: &mut Parser) -> Checked<Type> {
 fn parse_except(p: &mut Parser, excluded: &[&str], what: &str) -> Checked<Type> {
     let start = p.span();
     let ty = parse_nested(p)?;
-    if ty.instance().is_some_and(|it| it.def.dialect.name == "llvm" && excluded.contains(&it.def.mnemonic())) {
+    if ty
+        .instance()
+        .is_some_and(|it| it.def.dialect.name == "llvm" && excluded.contains(&it.def.mnemonic()))
+    {
         return Err(p.plain_error(p.span_from(start), format!("invalid {what} type: '{ty}'")));
     }
     Ok(ty)
@@ -95,7 +98,8 @@ fn print_array(p: &mut Printer, array: &Instance) {
 
 fn parse_struct_body(p: &mut Parser) -> Checked<Attr> {
     let packed = p.eat_keyword("packed");
-    let fields = p.list(Delimiter::Paren, |p| parse_except(p, &NOT_MEMBERS, "LLVM structure element"))?;
+    let fields =
+        p.list(Delimiter::Paren, |p| parse_except(p, &NOT_MEMBERS, "LLVM structure element"))?;
     Ok(types::struct_body(fields, packed))
 }
 
@@ -104,7 +108,9 @@ fn parse_struct(p: &mut Parser) -> Checked<Vec<Attr>> {
     let start = p.span();
     let params = match p.optional_bytes() {
         Some(name) => parse_named_struct(p, Attr::new(AttrKind::String(name.into(), None)))?,
-        None if p.at_keyword("opaque") => return Err(p.plain_error(start, "only identified structs can be opaque")),
+        None if p.at_keyword("opaque") => {
+            return Err(p.plain_error(start, "only identified structs can be opaque"));
+        }
         None => vec![parse_struct_body(p)?],
     };
     p.expect(Tok::Greater)?;
@@ -115,7 +121,11 @@ fn parse_named_struct(p: &mut Parser, name: Attr) -> Checked<Vec<Attr>> {
     let is_open = p.scratch.get::<Structs>().open.contains(&name);
     match (p.at(Tok::Greater), is_open) {
         (true, true) => return Ok(vec![name]),
-        (true, false) => return Err(p.plain_error(p.span(), "struct without a body only allowed in a recursive struct")),
+        (true, false) => {
+            return Err(
+                p.plain_error(p.span(), "struct without a body only allowed in a recursive struct")
+            );
+        }
         _ => p.expect(Tok::Comma)?,
     }
     let start = p.span();
@@ -213,5 +223,11 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.ty("struct").parse(parse_struct).print(print_struct);
     hooks.ty("func").parse(parse_function).print(print_function);
     hooks.ty("target").parse(parse_target).print(print_target);
-    hooks.dialect.parse_type = Some(|p, mnemonic| unknown(p, p.span(), mnemonic));
+    hooks.dialect.respelled = Some(|p, is_type, mnemonic| {
+        if !is_type || DIALECT.param_entry(true, mnemonic).is_some() {
+            return Ok(None);
+        }
+        let end = p.span_from(Span::default()).end as usize;
+        Err(unknown(p, Span::new(end.saturating_sub(mnemonic.len()), end), mnemonic))
+    });
 }

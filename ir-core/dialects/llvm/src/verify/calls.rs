@@ -1,8 +1,8 @@
 //! Calls, invokes and landing pads.
 
+use ir::Lookup;
 use ir::interfaces::differ;
 use ir::spec::Hooks;
-use ir::Lookup;
 use ir::{Attr, Checked, OpRef, Symbols, ValueId, require};
 
 use super::enclosing_function;
@@ -21,22 +21,40 @@ fn bundles(op: OpRef) -> Checked {
     }
     match (op.ints("op_bundle_sizes").len(), tags.len()) {
         (wanted, found) if wanted == found => Ok(()),
-        (wanted, found) => Err(op.plain_error(format!("expected {wanted} operand bundle tags, but actually got {found}"))),
+        (wanted, found) => Err(op.plain_error(format!(
+            "expected {wanted} operand bundle tags, but actually got {found}"
+        ))),
     }
 }
 
 fn variadic_type(op: OpRef) -> Checked {
-    let Some(stated) = op.type_attr("var_callee_type").and_then(types::as_function) else { return Ok(()) };
+    let Some(stated) = op.type_attr("var_callee_type").and_then(types::as_function) else {
+        return Ok(());
+    };
     let arguments = arguments(op);
     require!(op, stated.is_variadic, "expected var_callee_type to be a variadic function type");
-    require!(op, stated.parameters.len() <= arguments.len(), "expected var_callee_type to have at most {} parameters", arguments.len());
+    require!(
+        op,
+        stated.parameters.len() <= arguments.len(),
+        "expected var_callee_type to have at most {} parameters",
+        arguments.len()
+    );
     for (parameter, &argument) in stated.parameters.iter().zip(arguments) {
         let given = op.body.ty(argument);
-        require!(op, !differ(parameter, given), "var_callee_type parameter type mismatch: '{parameter}' != '{given}'");
+        require!(
+            op,
+            !differ(parameter, given),
+            "var_callee_type parameter type mismatch: '{parameter}' != '{given}'"
+        );
     }
     match op.results().first().map(|&result| op.body.ty(result)) {
         None => require!(op, stated.value().is_none(), "expected var_callee_type to return void"),
-        Some(result) => require!(op, !differ(stated.result, result), "var_callee_type return type mismatch: '{}' != '{result}'", stated.result),
+        Some(result) => require!(
+            op,
+            !differ(stated.result, result),
+            "var_callee_type return type mismatch: '{}' != '{result}'",
+            stated.result
+        ),
     }
     Ok(())
 }
@@ -44,39 +62,76 @@ fn variadic_type(op: OpRef) -> Checked {
 fn callee(op: OpRef, symbols: &Symbols) -> Checked {
     variadic_type(op)?;
     let Some(name) = op.attr("callee").and_then(Attr::as_flat_symbol) else {
-        require!(op, !op.operands().is_empty(), "must have either a `callee` attribute or at least an operand");
+        require!(
+            op,
+            !op.operands().is_empty(),
+            "must have either a `callee` attribute or at least an operand"
+        );
         let target = op.operand_type(0);
-        require!(op, types::is_pointer(target) || target.is_opaque(), "indirect call expects a pointer as callee: '{target}'");
+        require!(
+            op,
+            types::is_pointer(target) || target.is_opaque(),
+            "indirect call expects a pointer as callee: '{target}'"
+        );
         return Ok(());
     };
     let symbol = match symbols.lookup_attr(op, "callee") {
         Lookup::Found(symbol) => symbol,
-        Lookup::Missing => return Err(op.error(format!("'{name}' does not reference a symbol in the current scope"))),
+        Lookup::Missing => {
+            return Err(
+                op.error(format!("'{name}' does not reference a symbol in the current scope"))
+            );
+        }
         Lookup::Unknown => return Ok(()),
     };
-    require!(op, symbol.is("llvm.func") || symbol.is("llvm.mlir.ifunc"), "'{name}' does not reference a valid LLVM function or IFunc");
-    let Some(ty) = symbol.type_attr("function_type").or(symbol.type_attr("i_func_type")) else { return Ok(()) };
+    require!(
+        op,
+        symbol.is("llvm.func") || symbol.is("llvm.mlir.ifunc"),
+        "'{name}' does not reference a valid LLVM function or IFunc"
+    );
+    let Some(ty) = symbol.type_attr("function_type").or(symbol.type_attr("i_func_type")) else {
+        return Ok(());
+    };
     let Some(function) = types::as_function(ty) else {
         return Err(op.error(format!("callee does not have a functional type: '{ty}'")));
     };
-    signature(op, function).map_err(|error| error.help_at(symbol.place(), format!("the callee has type '{ty}'")))
+    signature(op, function)
+        .map_err(|error| error.help_at(symbol.place(), format!("the callee has type '{ty}'")))
 }
 
 fn signature(op: OpRef, function: Function) -> Checked {
     let (given, wanted) = (arguments(op).len(), function.parameters.len());
     if function.is_variadic {
-        require!(op, op.attr("var_callee_type").is_some(), "missing var_callee_type attribute for vararg call");
-        require!(op, given >= wanted, "incorrect number of operands ({given}) for varargs callee (expecting at least: {wanted})");
+        require!(
+            op,
+            op.attr("var_callee_type").is_some(),
+            "missing var_callee_type attribute for vararg call"
+        );
+        require!(
+            op,
+            given >= wanted,
+            "incorrect number of operands ({given}) for varargs callee (expecting at least: {wanted})"
+        );
     } else {
-        require!(op, given == wanted, "incorrect number of operands ({given}) for callee (expecting: {wanted})");
+        require!(
+            op,
+            given == wanted,
+            "incorrect number of operands ({given}) for callee (expecting: {wanted})"
+        );
     }
     for (position, parameter) in function.parameters.iter().enumerate() {
         let given = op.operand_type(position);
-        require!(op, !differ(given, parameter), "operand type mismatch for operand {position}: '{given}' != '{parameter}'");
+        require!(
+            op,
+            !differ(given, parameter),
+            "operand type mismatch for operand {position}: '{given}' != '{parameter}'"
+        );
     }
     match (op.results().first().map(|&result| op.body.ty(result)), function.value()) {
         (None, Some(_)) => Err(op.error("expected function call to produce a value")),
-        (Some(_), None) => Err(op.error("calling function with void result must not produce values")),
+        (Some(_), None) => {
+            Err(op.error("calling function with void result must not produce values"))
+        }
         (Some(given), Some(wanted)) if differ(given, wanted) => {
             Err(op.error(format!("result type mismatch: '{given}' != '{wanted}'")))
         }
@@ -102,15 +157,20 @@ fn landing_pad(op: OpRef) -> Checked {
         return Err(op.plain_error("llvm.landingpad needs to be in a function with a personality"));
     }
     if op.operands().is_empty() && op.attr("cleanup").is_none() {
-        return Err(op.plain_error("landingpad instruction expects at least one clause or cleanup attribute"));
+        return Err(op.plain_error(
+            "landingpad instruction expects at least one clause or cleanup attribute",
+        ));
     }
     for (position, &clause) in op.operands().iter().enumerate() {
         let source = op.body.defining_op(clause);
         match source.map(OpRef::name) {
-            _ if types::as_array(op.body.ty(clause)).is_some() || op.body.ty(clause).is_opaque() => {}
+            _ if types::as_array(op.body.ty(clause)).is_some()
+                || op.body.ty(clause).is_opaque() => {}
             Some("llvm.mlir.zero" | "llvm.mlir.addressof" | "llvm.bitcast") => {}
             _ => {
-                let problem = format!("clause #{position} is not a known constant - null, addressof, bitcast");
+                let problem = format!(
+                    "clause #{position} is not a known constant - null, addressof, bitcast"
+                );
                 return Err(op.plain_error(problem));
             }
         }
@@ -119,7 +179,8 @@ fn landing_pad(op: OpRef) -> Checked {
 }
 
 fn intrinsic_call(op: OpRef) -> Checked {
-    let is_intrinsic = op.attr("intrin").and_then(Attr::as_bytes).is_some_and(|it| it.starts_with(b"llvm."));
+    let is_intrinsic =
+        op.attr("intrin").and_then(Attr::as_bytes).is_some_and(|it| it.starts_with(b"llvm."));
     require!(op, is_intrinsic, "intrinsic name must start with 'llvm.'");
     bundles(op)
 }
@@ -127,7 +188,11 @@ fn intrinsic_call(op: OpRef) -> Checked {
 fn inline_assembly(op: OpRef) -> Checked {
     let kind = op.attr("tail_call_kind").and_then(|it| it.instance()?.params.first()?.as_i64());
     let must_tail = crate::attrs::case_number("TailCallKind", "musttail");
-    require!(op, kind.map(|kind| kind as u64) != must_tail, "tail call kind 'musttail' is not supported by this operation");
+    require!(
+        op,
+        kind.map(|kind| kind as u64) != must_tail,
+        "tail call kind 'musttail' is not supported by this operation"
+    );
     Ok(())
 }
 

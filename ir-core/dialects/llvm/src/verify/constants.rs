@@ -7,7 +7,8 @@ use crate::types;
 
 /// Whether `ty` is the array that holds exactly these bytes.
 pub(super) fn holds_string(ty: &Type, bytes: &[u8]) -> bool {
-    types::as_array(ty).is_some_and(|(length, element)| length == bytes.len() as u64 && element.is_int(8))
+    types::as_array(ty)
+        .is_some_and(|(length, element)| length == bytes.len() as u64 && element.is_int(8))
 }
 
 /// The scalar inside nested arrays and vectors, their number, and whether any vector is scalable.
@@ -17,7 +18,11 @@ fn scalars(mut ty: &Type) -> (&Type, u64, bool) {
         (ty, count) = (element, count.saturating_mul(length));
     }
     let lanes = if ty.is_vector() { ty.element_count().unwrap_or(1) as u64 } else { 1 };
-    (if ty.is_vector() { ty.element_or_self() } else { ty }, count.saturating_mul(lanes), ty.is_scalable())
+    (
+        if ty.is_vector() { ty.element_or_self() } else { ty },
+        count.saturating_mul(lanes),
+        ty.is_scalable(),
+    )
 }
 
 /// A float may also be given as the bits of an integer type.
@@ -40,11 +45,19 @@ fn elements(op: OpRef, value: &Attr, shaped: &Type, ty: &Type) -> Checked {
     }
     require!(op, ty.is_vector() || types::as_array(ty).is_some(), "expected vector or array type");
     let given = shaped.element_count().unwrap_or(0) as u64;
-    require!(op, count == given, "type and attribute have a different number of elements: {count} vs. {given}");
+    require!(
+        op,
+        count == given,
+        "type and attribute have a different number of elements: {count} vs. {given}"
+    );
     match shaped.element_or_self() {
         element if element.is_float() => float(op, element, scalar)?,
         element if element.is_integer() => {
-            require!(op, scalar.is_integer(), "expected integer element type for integer elements attribute");
+            require!(
+                op,
+                scalar.is_integer(),
+                "expected integer element type for integer elements attribute"
+            );
         }
         _ => {}
     }
@@ -58,14 +71,30 @@ fn is_marker(attr: &Attr) -> bool {
 /// A list gives the fields of a struct, or the elements of an array of structs.
 fn list(op: OpRef, items: &[Attr], ty: &Type) -> Checked {
     if let Some((length, element)) = types::as_array(ty) {
-        require!(op, types::as_struct(element).is_some() || types::as_array(element).is_some(), "for array with an array attribute must have a struct element type");
-        require!(op, items.len() as u64 == length, "array attribute size does not match array type size: {} vs. {length}", items.len());
+        require!(
+            op,
+            types::as_struct(element).is_some() || types::as_array(element).is_some(),
+            "for array with an array attribute must have a struct element type"
+        );
+        require!(
+            op,
+            items.len() as u64 == length,
+            "array attribute size does not match array type size: {} vs. {length}",
+            items.len()
+        );
         for (position, item) in items.iter().enumerate().filter(|(_, item)| !is_marker(item)) {
-            let size = types::as_struct(element).and_then(|parts| parts.fields).map(|fields| fields.len());
+            let size =
+                types::as_struct(element).and_then(|parts| parts.fields).map(|fields| fields.len());
             let Some(inner) = item.as_array() else {
                 return Err(op.error(format!("nested attribute at index {position} must be an array attribute or #llvm.zero or #llvm.undef")));
             };
-            require!(op, size.is_none_or(|size| size == inner.len()), "nested array attribute size for struct element at index {position} must match struct size: {} vs. {}", inner.len(), size.unwrap_or(0));
+            require!(
+                op,
+                size.is_none_or(|size| size == inner.len()),
+                "nested array attribute size for struct element at index {position} must match struct size: {} vs. {}",
+                inner.len(),
+                size.unwrap_or(0)
+            );
         }
         return Ok(());
     }
@@ -75,35 +104,61 @@ fn list(op: OpRef, items: &[Attr], ty: &Type) -> Checked {
     let fields = parts.fields.unwrap_or_default();
     require!(op, items.len() == fields.len(), "expected array attribute of size {}", fields.len());
     for (position, (item, field)) in items.iter().zip(fields.iter()).enumerate() {
-        require!(op, field.storage_width().is_some(), "expected struct element types to be floating point type or integer type");
-        require!(op, item.to_bits().is_some(), "expected element of array attribute to be floating point or integer");
-        require!(op, item.ty() == Some(field), "struct element at index {position} is of wrong type");
+        require!(
+            op,
+            field.storage_width().is_some(),
+            "expected struct element types to be floating point type or integer type"
+        );
+        require!(
+            op,
+            item.to_bits().is_some(),
+            "expected element of array attribute to be floating point or integer"
+        );
+        require!(
+            op,
+            item.ty() == Some(field),
+            "struct element at index {position} is of wrong type"
+        );
     }
     Ok(())
 }
 
 fn constant(op: OpRef) -> Checked {
     let ty = op.result_type(0);
-    let Some(value) = op.attr("value").filter(|it| !it.has_opaque() && !ty.has_opaque()) else { return Ok(()) };
+    let Some(value) = op.attr("value").filter(|it| !it.has_opaque() && !ty.has_opaque()) else {
+        return Ok(());
+    };
     match value.kind() {
         AttrKind::String(bytes, _) => {
-            require!(op, holds_string(ty, bytes), "expected array type of {} i8 elements for the string constant", bytes.len());
+            require!(
+                op,
+                holds_string(ty, bytes),
+                "expected array type of {} i8 elements for the string constant",
+                bytes.len()
+            );
         }
         AttrKind::Array(items) if types::target_name(ty).is_none() => list(op, items, ty)?,
-        _ if types::as_struct(ty).is_some() => return Err(op.error("expected array attribute for struct type")),
-        _ if types::target_name(ty).is_some() => return Err(op.error("does not support target extension type.")),
+        _ if types::as_struct(ty).is_some() => {
+            return Err(op.error("expected array attribute for struct type"));
+        }
+        _ if types::target_name(ty).is_some() => {
+            return Err(op.error("does not support target extension type."));
+        }
         AttrKind::Int(..) => require!(op, ty.is_integer(), "expected integer type"),
         AttrKind::Float(_, given) => float(op, given, scalars(ty).0)?,
         _ => match value.ty().filter(|_| value.is_elements()) {
             Some(shaped) => elements(op, value, shaped, ty)?,
-            None => return Err(op.error("only supports integer, float, string or elements attributes")),
+            None => {
+                return Err(op.error("only supports integer, float, string or elements attributes"));
+            }
         },
     }
     Ok(())
 }
 
 fn zero(op: OpRef) -> Checked {
-    let has_zero = types::target_name(op.result_type(0)).is_none_or(|name| name.starts_with("spirv."));
+    let has_zero =
+        types::target_name(op.result_type(0)).is_none_or(|name| name.starts_with("spirv."));
     require!(op, has_zero, "target extension type does not support zero-initializer");
     Ok(())
 }

@@ -1,9 +1,9 @@
 //! `llvm.func`, its parameters' attributes, and `llvm.return`.
 
+use ir::FxHashSet;
 use ir::interfaces::differ;
 use ir::spec::Hooks;
 use ir::{Attr, Checked, OpRef, Type, require};
-use ir::FxHashSet;
 
 use super::{enclosing_function, linkage_keyword};
 use crate::types::{self, Function};
@@ -20,8 +20,11 @@ fn parameter_problem(name: &str, value: &Attr, ty: &Type) -> Option<&'static str
     let pointer = (types::is_pointer(ty), "attribute attached to non-pointer LLVM type");
     let integer = (ty.is_integer(), "attribute attached to non-integer LLVM type");
     let (form, owner) = match name.strip_prefix("llvm.")? {
-        "noalias" | "readonly" | "readnone" | "writeonly" | "nest" | "nocapture" | "nofree" | "nonnull" => (unit, pointer),
-        "sret" | "byval" | "byref" | "elementtype" | "inalloca" | "preallocated" => (typed, pointer),
+        "noalias" | "readonly" | "readnone" | "writeonly" | "nest" | "nocapture" | "nofree"
+        | "nonnull" => (unit, pointer),
+        "sret" | "byval" | "byref" | "elementtype" | "inalloca" | "preallocated" => {
+            (typed, pointer)
+        }
         "signext" | "zeroext" => (unit, integer),
         "align" | "dereferenceable" | "dereferenceable_or_null" => (number, pointer),
         "alignstack" => (number, (true, "")),
@@ -32,19 +35,42 @@ fn parameter_problem(name: &str, value: &Attr, ty: &Type) -> Option<&'static str
 }
 
 const PARAMETERS_ONLY: [&str; 16] = [
-    "allocalign", "allocptr", "byval", "byref", "inalloca", "nest", "nocapture", "nofree",
-    "preallocated", "readnone", "readonly", "returned", "alignstack", "sret", "writeonly", "elementtype",
+    "allocalign",
+    "allocptr",
+    "byval",
+    "byref",
+    "inalloca",
+    "nest",
+    "nocapture",
+    "nofree",
+    "preallocated",
+    "readnone",
+    "readonly",
+    "returned",
+    "alignstack",
+    "sret",
+    "writeonly",
+    "elementtype",
 ];
 
 fn signature_attributes(op: OpRef, slot: &str, what: &str, types: &[&Type]) -> Checked {
     let Some(dictionaries) = op.attr(slot).and_then(Attr::as_array) else { return Ok(()) };
     let (found, wanted) = (dictionaries.len(), types.len());
-    require!(op, found == wanted, "expects {what} attribute array to have the same number of elements as the number of function {what}s, got {found}, but expected {wanted}");
+    require!(
+        op,
+        found == wanted,
+        "expects {what} attribute array to have the same number of elements as the number of function {what}s, got {found}, but expected {wanted}"
+    );
     for (dictionary, ty) in dictionaries.iter().filter_map(Attr::as_dict).zip(types) {
         for (name, value) in dictionary.iter() {
             require!(op, name.contains('.'), "{what}s may only have dialect attributes");
-            let is_misplaced = what == "result" && name.strip_prefix("llvm.").is_some_and(|it| PARAMETERS_ONLY.contains(&it));
-            let problem = if is_misplaced { Some("is not a valid result attribute") } else { parameter_problem(name, value, ty) };
+            let is_misplaced = what == "result"
+                && name.strip_prefix("llvm.").is_some_and(|it| PARAMETERS_ONLY.contains(&it));
+            let problem = if is_misplaced {
+                Some("is not a valid result attribute")
+            } else {
+                parameter_problem(name, value, ty)
+            };
             if let Some(problem) = problem {
                 return Err(op.plain_error(format!("\"{name}\" {problem}")));
             }
@@ -56,10 +82,19 @@ fn signature_attributes(op: OpRef, slot: &str, what: &str, types: &[&Type]) -> C
 fn entry_block(op: OpRef, parameters: &[&Type]) -> Checked {
     let Some(entry) = op.body.entry_block(op.regions()[0]) else { return Ok(()) };
     let arguments = op.body.arguments(entry);
-    require!(op, arguments.len() == parameters.len(), "entry block must have {} arguments to match function signature", parameters.len());
+    require!(
+        op,
+        arguments.len() == parameters.len(),
+        "entry block must have {} arguments to match function signature",
+        parameters.len()
+    );
     for (position, (&argument, wanted)) in arguments.iter().zip(parameters).enumerate() {
         let found = op.body.ty(argument);
-        require!(op, !differ(found, wanted), "type of entry block argument #{position}('{found}') must match the type of the corresponding argument in function signature('{wanted}')");
+        require!(
+            op,
+            !differ(found, wanted),
+            "type of entry block argument #{position}('{found}') must match the type of the corresponding argument in function signature('{wanted}')"
+        );
     }
     Ok(())
 }
@@ -73,14 +108,22 @@ fn function(op: OpRef) -> Checked {
     let linkage = linkage_keyword(op.attr("linkage"));
     require!(op, linkage != "common", "functions cannot have 'common' linkage");
     if op.body.entry_block(op.regions()[0]).is_none() {
-        require!(op, matches!(linkage, "external" | "extern_weak"), "external functions must have 'external' or 'extern_weak' linkage");
+        require!(
+            op,
+            matches!(linkage, "external" | "extern_weak"),
+            "external functions must have 'external' or 'extern_weak' linkage"
+        );
         return Ok(());
     }
     let has = |flag| op.attr(flag).is_some();
     if has("no_inline") && has("always_inline") {
         return Err(op.plain_error("no_inline and always_inline attributes are incompatible"));
     }
-    require!(op, has("no_inline") || !has("optimize_none"), "with optimize_none must also be no_inline");
+    require!(
+        op,
+        has("no_inline") || !has("optimize_none"),
+        "with optimize_none must also be no_inline"
+    );
     Ok(())
 }
 
@@ -91,36 +134,50 @@ fn function_body(op: OpRef) -> Checked {
         let (ty, role) = match inner.name() {
             "llvm.landingpad" if !inner.is_unparsed() => (inner.result_type(0), "result"),
             "llvm.resume" if !inner.is_unparsed() => (inner.operand_type(0), "input"),
-            "llvm.blocktag" => match inner.attr("tag").and_then(|tag| tag.instance()?.param("id")?.as_int()) {
-                Some(id) if !tags.insert(id.to_u64()) => {
-                    return Err(inner.plain_error(format!("duplicate block tag '{id}' in the same function: ")));
+            "llvm.blocktag" => {
+                match inner.attr("tag").and_then(|tag| tag.instance()?.param("id")?.as_int()) {
+                    Some(id) if !tags.insert(id.to_u64()) => {
+                        return Err(inner.plain_error(format!(
+                            "duplicate block tag '{id}' in the same function: "
+                        )));
+                    }
+                    _ => continue,
                 }
-                _ => continue,
-            },
+            }
             _ => continue,
         };
         if differ(exception.get_or_insert(ty), ty) {
             let name = inner.name();
-            return Err(inner.plain_error(format!("'{name}' should have a consistent {role} type inside a function")));
+            return Err(inner.plain_error(format!(
+                "'{name}' should have a consistent {role} type inside a function"
+            )));
         }
     }
     Ok(())
 }
 
 fn returned(op: OpRef) -> Checked {
-    let Some((function, signature)) = enclosing_function(op).and_then(|it| Some((it, signature(it)?))) else {
+    let Some((function, signature)) =
+        enclosing_function(op).and_then(|it| Some((it, signature(it)?)))
+    else {
         return Ok(());
     };
     let problem = match (op.operands().first(), signature.value()) {
         (Some(_), None) => "expected no operands",
         (None, Some(_)) => "expected 1 operand",
-        (Some(&value), Some(wanted)) if differ(op.body.ty(value), wanted) => "mismatching result types",
+        (Some(&value), Some(wanted)) if differ(op.body.ty(value), wanted) => {
+            "mismatching result types"
+        }
         _ => return Ok(()),
     };
     Err(op.error(problem).note(function.span(), "when returning from function"))
 }
 
 pub(super) fn bind(hooks: &mut Hooks) {
-    hooks.op("func").verify(function).verify_regions(function_body).verify_symbols(super::globals::comdat_use);
+    hooks
+        .op("func")
+        .verify(function)
+        .verify_regions(function_body)
+        .verify_symbols(super::globals::comdat_use);
     hooks.op("return").verify(returned);
 }

@@ -2,15 +2,16 @@
 
 use ir::interfaces::differ;
 use ir::spec::{Hooks, Trait};
-use ir::{Lookup, Symbol};
 use ir::{Attr, Checked, OpRef, Symbols, Type, require};
+use ir::{Lookup, Symbol};
 
 use super::constants::holds_string;
 use super::linkage_keyword;
 use crate::{attrs, types};
 
 fn at_module_level(op: OpRef) -> Checked {
-    let is_module = |parent: OpRef| parent.might_have(Trait::SymbolTable) && parent.might_have(Trait::Isolated);
+    let is_module =
+        |parent: OpRef| parent.might_have(Trait::SymbolTable) && parent.might_have(Trait::Isolated);
     require!(op, op.parent().is_none_or(is_module), "must appear at the module level");
     Ok(())
 }
@@ -19,7 +20,12 @@ fn can_be_stored(ty: &Type) -> bool {
     match ty.instance().map(|instance| instance.name()) {
         Some("llvm.void" | "llvm.token" | "llvm.metadata" | "llvm.label") => false,
         Some(_) => true,
-        None => ty.is_opaque() || ty.is_signless() || types::is_float(ty) || ty.is_vector() && ty.rank() == Some(1),
+        None => {
+            ty.is_opaque()
+                || ty.is_signless()
+                || types::is_float(ty)
+                || ty.is_vector() && ty.rank() == Some(1)
+        }
     }
 }
 
@@ -27,7 +33,10 @@ fn is_zero(value: &Attr) -> bool {
     match (value.as_dense(), value.as_array()) {
         (Some(dense), _) => dense.bytes().iter().all(|&byte| byte == 0),
         (_, Some(items)) => items.iter().all(is_zero),
-        _ => value.to_bits().is_some_and(|bits| bits.is_zero()) || value.as_float().is_some_and(|it| it.is_zero()),
+        _ => {
+            value.to_bits().is_some_and(|bits| bits.is_zero())
+                || value.as_float().is_some_and(|it| it.is_zero())
+        }
     }
 }
 
@@ -35,15 +44,35 @@ fn global(op: OpRef) -> Checked {
     let (Some(ty), value) = (op.type_attr("global_type"), op.attr("value")) else { return Ok(()) };
     require!(op, can_be_stored(ty), "expects type to be a valid element type for an LLVM global");
     at_module_level(op)?;
-    let fits = value.and_then(Attr::as_bytes).is_none_or(|bytes| holds_string(ty, bytes) || ty.has_opaque());
-    require!(op, fits, "requires an i8 array type of the length equal to that of the string attribute");
+    let fits = value
+        .and_then(Attr::as_bytes)
+        .is_none_or(|bytes| holds_string(ty, bytes) || ty.has_opaque());
+    require!(
+        op,
+        fits,
+        "requires an i8 array type of the length equal to that of the string attribute"
+    );
     if let Some(name) = types::target_name(ty) {
-        require!(op, name.starts_with("spirv."), "this target extension type cannot be used in a global");
-        require!(op, value.is_none(), "global with target extension type can only be initialized with zero-initializer");
+        require!(
+            op,
+            name.starts_with("spirv."),
+            "this target extension type cannot be used in a global"
+        );
+        require!(
+            op,
+            value.is_none(),
+            "global with target extension type can only be initialized with zero-initializer"
+        );
     }
     match linkage_keyword(op.attr("linkage")) {
-        "common" => require!(op, value.is_none_or(is_zero), "expected zero value for 'common' linkage"),
-        "appending" => require!(op, types::as_array(ty).is_some() || ty.is_opaque(), "expected array type for 'appending' linkage"),
+        "common" => {
+            require!(op, value.is_none_or(is_zero), "expected zero value for 'common' linkage")
+        }
+        "appending" => require!(
+            op,
+            types::as_array(ty).is_some() || ty.is_opaque(),
+            "expected array type for 'appending' linkage"
+        ),
         _ => {}
     }
     if op.int("alignment").is_some_and(|alignment| !(alignment as u64).is_power_of_two()) {
@@ -67,9 +96,17 @@ fn has_no_effects(op: OpRef, message: &str) -> Checked {
 }
 
 fn global_initializer(op: OpRef) -> Checked {
-    let (Some(returned), Some(ty)) = (initializer(op), op.type_attr("global_type")) else { return Ok(()) };
-    let Some(returned) = returned else { return Err(op.error("initializer region cannot return void")) };
-    require!(op, !differ(returned, ty), "initializer region type '{returned}' does not match global type '{ty}'");
+    let (Some(returned), Some(ty)) = (initializer(op), op.type_attr("global_type")) else {
+        return Ok(());
+    };
+    let Some(returned) = returned else {
+        return Err(op.error("initializer region cannot return void"));
+    };
+    require!(
+        op,
+        !differ(returned, ty),
+        "initializer region type '{returned}' does not match global type '{ty}'"
+    );
     has_no_effects(op, "ops with side effects not allowed in global initializers")?;
     require!(op, op.attr("value").is_none(), "cannot have both initializer value and region");
     Ok(())
@@ -86,7 +123,9 @@ pub(super) fn comdat_use(op: OpRef, symbols: &Symbols) -> Checked {
 fn comdat(op: OpRef) -> Checked {
     let mut inside = op.body.children(op.id).map(|child| op.body.op(child));
     match inside.find(|child| child.name() != "llvm.comdat_selector") {
-        Some(child) => Err(child.plain_error("only comdat selector symbols can appear in a comdat region")),
+        Some(child) => {
+            Err(child.plain_error("only comdat selector symbols can appear in a comdat region"))
+        }
         None => Ok(()),
     }
 }
@@ -95,24 +134,39 @@ fn alias(op: OpRef) -> Checked {
     let is_valid = op.type_attr("alias_type").is_none_or(can_be_stored);
     require!(op, is_valid, "expects type to be a valid element type for an LLVM global alias");
     let linkage = linkage_keyword(op.attr("linkage"));
-    require!(op, !matches!(linkage, "appending" | "extern_weak" | "common"), "'{linkage}' linkage not supported in aliases, available options: private, internal, linkonce, weak, linkonce_odr, weak_odr, external or available_externally");
+    require!(
+        op,
+        !matches!(linkage, "appending" | "extern_weak" | "common"),
+        "'{linkage}' linkage not supported in aliases, available options: private, internal, linkonce, weak, linkonce_odr, weak_odr, external or available_externally"
+    );
     Ok(())
 }
 
 fn alias_initializer(op: OpRef) -> Checked {
-    let is_address = initializer(op).is_none_or(|ty| ty.is_some_and(|ty| types::is_pointer(ty) || ty.is_opaque()));
+    let is_address = initializer(op)
+        .is_none_or(|ty| ty.is_some_and(|ty| types::is_pointer(ty) || ty.is_opaque()));
     require!(op, is_address, "initializer region must always return a pointer");
     has_no_effects(op, "ops with side effects are not allowed in alias initializers")
 }
 
 fn ifunc(op: OpRef) -> Checked {
     let linkage = linkage_keyword(op.attr("linkage"));
-    require!(op, !matches!(linkage, "appending" | "extern_weak" | "common" | "available_externally"), "'{linkage}' linkage not supported in ifuncs, available options: private, internal, linkonce, weak, linkonce_odr, weak_odr, or external linkage");
+    require!(
+        op,
+        !matches!(linkage, "appending" | "extern_weak" | "common" | "available_externally"),
+        "'{linkage}' linkage not supported in ifuncs, available options: private, internal, linkonce, weak, linkonce_odr, weak_odr, or external linkage"
+    );
     Ok(())
 }
 
 /// The symbol that `reference` names, which must be one of `kinds`. Nothing, if it is not understood.
-fn referenced(op: OpRef, symbols: &Symbols, reference: Option<&Attr>, kinds: &[&str], otherwise: &str) -> Checked<Option<Symbol>> {
+fn referenced(
+    op: OpRef,
+    symbols: &Symbols,
+    reference: Option<&Attr>,
+    kinds: &[&str],
+    otherwise: &str,
+) -> Checked<Option<Symbol>> {
     match reference.and_then(Attr::as_symbol).map(|path| symbols.lookup(op.id, path)) {
         None | Some(Lookup::Unknown) => Ok(None),
         Some(Lookup::Found(symbol)) if kinds.iter().any(|kind| symbol.is(kind)) => Ok(Some(symbol)),
@@ -123,12 +177,23 @@ fn referenced(op: OpRef, symbols: &Symbols, reference: Option<&Attr>, kinds: &[&
 const FUNCTION_OR_ALIAS: [&str; 2] = ["llvm.func", "llvm.mlir.alias"];
 
 fn resolver(op: OpRef, symbols: &Symbols) -> Checked {
-    let resolver = referenced(op, symbols, op.attr("resolver"), &FUNCTION_OR_ALIAS, "must have a function resolver")?;
+    let resolver = referenced(
+        op,
+        symbols,
+        op.attr("resolver"),
+        &FUNCTION_OR_ALIAS,
+        "must have a function resolver",
+    )?;
     let Some(resolver) = resolver.filter(|it| it.is("llvm.func")) else { return Ok(()) };
-    let is_defined = resolver.has_body && linkage_keyword(resolver.attr("linkage")) != "available_externally";
+    let is_defined =
+        resolver.has_body && linkage_keyword(resolver.attr("linkage")) != "available_externally";
     require!(op, is_defined, "resolver must be a definition");
     let function = resolver.type_attr("function_type").and_then(types::as_function);
-    require!(op, function.is_none_or(|it| types::is_pointer(it.result)), "resolver must return a pointer");
+    require!(
+        op,
+        function.is_none_or(|it| types::is_pointer(it.result)),
+        "resolver must return a pointer"
+    );
     let space = op.type_attr("resolver_type").and_then(types::address_space).map(i64::from);
     require!(op, space == op.int("address_space"), "resolver has incorrect type");
     Ok(())
@@ -138,9 +203,15 @@ fn address_of(op: OpRef, symbols: &Symbols) -> Checked {
     let kinds = ["llvm.mlir.global", "llvm.func", "llvm.mlir.alias", "llvm.mlir.ifunc"];
     let otherwise = "must reference a global defined by 'llvm.mlir.global', 'llvm.mlir.alias' or 'llvm.func' or 'llvm.mlir.ifunc'";
     let symbol = referenced(op, symbols, op.attr("global_name"), &kinds, otherwise)?;
-    let declared = symbol.filter(|it| it.is("llvm.mlir.global")).and_then(|it| it.attr("addr_space")?.as_i64());
+    let declared = symbol
+        .filter(|it| it.is("llvm.mlir.global"))
+        .and_then(|it| it.attr("addr_space")?.as_i64());
     let spaces = declared.zip(types::address_space(op.result_type(0)));
-    require!(op, spaces.is_none_or(|(declared, used)| declared == i64::from(used)), "pointer address space must match address space of the referenced global or alias");
+    require!(
+        op,
+        spaces.is_none_or(|(declared, used)| declared == i64::from(used)),
+        "pointer address space must match address space of the referenced global or alias"
+    );
     Ok(())
 }
 
@@ -158,8 +229,15 @@ fn block_address(op: OpRef, symbols: &Symbols) -> Checked {
     let function = referenced(op, symbols, address.param("function"), &["llvm.func"], otherwise)?;
     // The tags of a function in another unit cannot be seen.
     if let Some((function, _)) = function.and_then(|it| it.local) {
-        let is_tag = |it: OpRef| it.name() == "llvm.blocktag" && it.attr("tag").is_none_or(|it| Some(it) == address.param("tag"));
-        require!(op, op.body.find_op(function, is_tag).is_some(), "expects an existing block label target in the referenced function");
+        let is_tag = |it: OpRef| {
+            it.name() == "llvm.blocktag"
+                && it.attr("tag").is_none_or(|it| Some(it) == address.param("tag"))
+        };
+        require!(
+            op,
+            op.body.find_op(function, is_tag).is_some(),
+            "expects an existing block label target in the referenced function"
+        );
     }
     Ok(())
 }
@@ -172,7 +250,9 @@ fn structors(op: OpRef, symbols: &Symbols) -> Checked {
     let slot = &op.name()["llvm.mlir.global_".len()..];
     let (functions, data) = (list(op, slot), list(op, "data"));
     if functions.len() != data.len() || list(op, "priorities").len() != data.len() {
-        return Err(op.plain_error(format!("{slot}, priorities, and data must have the same number of elements")));
+        return Err(op.plain_error(format!(
+            "{slot}, priorities, and data must have the same number of elements"
+        )));
     }
     if !data.iter().all(|it| it.as_flat_symbol().is_some() || attrs::is(it, "llvm.zero")) {
         return Err(op.plain_error("data element must be symbol or #llvm.zero"));
@@ -188,12 +268,20 @@ fn structors(op: OpRef, symbols: &Symbols) -> Checked {
 
 fn module_flags(op: OpRef) -> Checked {
     at_module_level(op)?;
-    require!(op, list(op, "flags").iter().all(|it| attrs::is(it, "llvm.mlir.module_flag")), "expected a module flag attribute");
+    require!(
+        op,
+        list(op, "flags").iter().all(|it| attrs::is(it, "llvm.mlir.module_flag")),
+        "expected a module flag attribute"
+    );
     Ok(())
 }
 
 pub(super) fn bind(hooks: &mut Hooks) {
-    hooks.op("mlir.global").verify(global).verify_regions(global_initializer).verify_symbols(comdat_use);
+    hooks
+        .op("mlir.global")
+        .verify(global)
+        .verify_regions(global_initializer)
+        .verify_symbols(comdat_use);
     hooks.op("mlir.alias").verify(alias).verify_regions(alias_initializer);
     hooks.op("mlir.ifunc").verify(ifunc).verify_symbols(resolver);
     hooks.op("comdat").verify_regions(comdat);

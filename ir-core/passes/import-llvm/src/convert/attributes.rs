@@ -9,10 +9,32 @@ use crate::read::tree::{Attribute, AttributeValue, AttributesId};
 use crate::read::{Result, keyword_rank};
 
 const PARAMETER_KEYWORDS: [&str; 26] = [
-    "align", "alignstack", "allocalign", "allocptr", "byref", "byval", "dereferenceable",
-    "dereferenceable_or_null", "elementtype", "inalloca", "inreg", "nest", "noalias", "nocapture",
-    "nofree", "nonnull", "noundef", "preallocated", "range", "readnone", "readonly", "returned",
-    "signext", "sret", "writeonly", "zeroext",
+    "align",
+    "alignstack",
+    "allocalign",
+    "allocptr",
+    "byref",
+    "byval",
+    "dereferenceable",
+    "dereferenceable_or_null",
+    "elementtype",
+    "inalloca",
+    "inreg",
+    "nest",
+    "noalias",
+    "nocapture",
+    "nofree",
+    "nonnull",
+    "noundef",
+    "preallocated",
+    "range",
+    "readnone",
+    "readonly",
+    "returned",
+    "signext",
+    "sret",
+    "writeonly",
+    "zeroext",
 ];
 
 /// Keywords that become unit attributes of a call or a function.
@@ -95,19 +117,29 @@ fn function_slot(attribute: &Attribute) -> Option<(&'static str, Attr)> {
             Some(("uwtable_kind", attrs::record("uwtableKind", &[("uwtableKind", number(*kind))])))
         }
         Attribute::Keyword("vscale_range", AttributeValue::Number(packed)) => {
-            let bounds = [("minRange", Attr::i32((packed >> 32) as i32)), ("maxRange", Attr::i32(*packed as i32))];
+            let bounds = [
+                ("minRange", Attr::i32((packed >> 32) as i32)),
+                ("maxRange", Attr::i32(*packed as i32)),
+            ];
             Some(("vscale_range", attrs::record("vscale_range", &bounds)))
         }
         Attribute::Keyword(keyword, _) => Some((call_flag(keyword)?, Attr::unit())),
         Attribute::String(key, value) => match &**key {
             b"frame-pointer" => {
-                let kind = attrs::case_number("FramePointerKind", std::str::from_utf8(value).ok()?)?;
-                Some(("frame_pointer", attrs::record("framePointerKind", &[("framePointerKind", number(kind))])))
+                let kind =
+                    attrs::case_number("FramePointerKind", std::str::from_utf8(value).ok()?)?;
+                Some((
+                    "frame_pointer",
+                    attrs::record("framePointerKind", &[("framePointerKind", number(kind))]),
+                ))
             }
             b"target-features" => {
                 let features = value.split(|&byte| byte == b',').filter(|it| !it.is_empty());
                 let features = Attr::array(features.map(string).collect());
-                Some(("target_features", attrs::record("target_features", &[("features", features)])))
+                Some((
+                    "target_features",
+                    attrs::record("target_features", &[("features", features)]),
+                ))
             }
             key => {
                 let &(_, slot, form) = FUNCTION_STRINGS.iter().find(|it| it.0.as_bytes() == key)?;
@@ -149,7 +181,8 @@ impl Importer<'_> {
                         AttributeValue::Number(value) => number(*value),
                         AttributeValue::Type(ty) => Attr::of_type(self.ty(*ty)?),
                         AttributeValue::Range(width, bounds) => {
-                            let [lower, upper] = (**bounds).clone().map(|it| ApInt::from_bigint(*width, it));
+                            let [lower, upper] =
+                                (**bounds).clone().map(|it| ApInt::from_bigint(*width, it));
                             attrs::constant_range(lower, upper)
                         }
                         _ => Attr::unit(),
@@ -169,7 +202,8 @@ impl Importer<'_> {
         if let Some(known) = self.attributes.lists.get(sets) {
             return Ok(known.clone());
         }
-        let list: Vec<Attr> = sets.iter().map(|&set| self.parameter_attributes(set)).collect::<Result<_>>()?;
+        let list: Vec<Attr> =
+            sets.iter().map(|&set| self.parameter_attributes(set)).collect::<Result<_>>()?;
         let is_empty = list.iter().filter_map(Attr::as_dict).all(Attrs::is_empty);
         let list = (!is_empty).then(|| Attr::array(list));
         self.attributes.lists.insert(sets.to_vec(), list.clone());
@@ -189,11 +223,14 @@ impl Importer<'_> {
 
     /// What all the sets allow, unless that is everything.
     fn memory_effects(&self, sets: &[AttributesId]) -> Option<(&'static str, Attr)> {
-        let limits = sets.iter().flat_map(|&set| self.module.attributes(set)).filter_map(allowed_access);
-        let effects = limits.fold(ANY_ACCESS, |all, one| std::array::from_fn(|it| all[it] & one[it]));
+        let limits =
+            sets.iter().flat_map(|&set| self.module.attributes(set)).filter_map(allowed_access);
+        let effects =
+            limits.fold(ANY_ACCESS, |all, one| std::array::from_fn(|it| all[it] & one[it]));
         let kinds = ["other", "argMem", "inaccessibleMem", "errnoMem", "targetMem0", "targetMem1"];
         let fields: Vec<_> = kinds.into_iter().zip(effects.map(|it| number(it.into()))).collect();
-        (effects != ANY_ACCESS).then(|| ("memory_effects", attrs::record("memory_effects", &fields)))
+        (effects != ANY_ACCESS)
+            .then(|| ("memory_effects", attrs::record("memory_effects", &fields)))
     }
 
     /// The wanted attributes as strings, in LLVM's order.
@@ -208,16 +245,21 @@ impl Importer<'_> {
                 Attribute::Keyword(keyword, AttributeValue::None) => {
                     (keyword_rank(keyword), keyword.as_bytes(), None)
                 }
-                Attribute::Keyword(keyword, AttributeValue::Number(value)) => {
-                    (keyword_rank(keyword), keyword.as_bytes(), Some(Attr::string(&value.to_string())))
+                Attribute::Keyword(keyword, AttributeValue::Number(value)) => (
+                    keyword_rank(keyword),
+                    keyword.as_bytes(),
+                    Some(Attr::string(&value.to_string())),
+                ),
+                Attribute::String(key, value) => {
+                    (None, &**key, (!value.is_empty()).then(|| string(value)))
                 }
-                Attribute::String(key, value) => (None, &**key, (!value.is_empty()).then(|| string(value))),
                 _ => {
                     self.drop_attribute(attribute, "function");
                     continue;
                 }
             };
-            let entry = value.map_or_else(|| string(key), |value| Attr::array(vec![string(key), value]));
+            let entry =
+                value.map_or_else(|| string(key), |value| Attr::array(vec![string(key), value]));
             sorted.insert((rank.unwrap_or(usize::MAX), key), entry);
         }
         (!sorted.is_empty()).then(|| Attr::array(sorted.into_values().collect()))

@@ -57,7 +57,8 @@ impl<'m> Importer<'m> {
         if let Some(symbol) = symbol.filter(|it| self.module.symbols[it.index()].is_intrinsic()) {
             return self.intrinsic_call(frame, instruction, &site, symbol);
         }
-        let declared = symbol.and_then(|it| self.module.function(it)).filter(|_| call.bundles.is_empty());
+        let declared =
+            symbol.and_then(|it| self.module.function(it)).filter(|_| call.bundles.is_empty());
         let mut state = self.state("llvm.call")?;
         let promised = declared.map(|function| function.global.attributes).unwrap_or_default();
         state.attrs = self.call_attributes(call.attributes, promised);
@@ -74,11 +75,14 @@ impl<'m> Importer<'m> {
     fn call_target(&mut self, frame: &Frame, site: &Site, state: &mut OpState) -> Result<()> {
         let (module, call) = (self.module, site.call);
         let symbol = self.callee_symbol(site);
-        let declared = symbol.and_then(|symbol| match module.symbols[symbol.index()].definition? {
-            Definition::Function(index) => Some((symbol, module.functions[index].ty)),
-            Definition::Alias(index) if module.aliases[index].is_ifunc => Some((symbol, module.aliases[index].ty)),
-            _ => None,
-        });
+        let declared =
+            symbol.and_then(|symbol| match module.symbols[symbol.index()].definition? {
+                Definition::Function(index) => Some((symbol, module.functions[index].ty)),
+                Definition::Alias(index) if module.aliases[index].is_ifunc => {
+                    Some((symbol, module.aliases[index].ty))
+                }
+                _ => None,
+            });
         if let (None, Some(callee)) = (declared, site.callee) {
             state.operands.push(self.value(frame, callee)?);
         }
@@ -107,7 +111,12 @@ impl<'m> Importer<'m> {
         self.signature_attributes(site.attributes, call.result_attributes, &mut state.attrs)
     }
 
-    pub(super) fn invoke(&mut self, frame: &mut Frame<'m>, instruction: &Instruction, index: u32) -> Result<()> {
+    pub(super) fn invoke(
+        &mut self,
+        frame: &mut Frame<'m>,
+        instruction: &Instruction,
+        index: u32,
+    ) -> Result<()> {
         let site = Site::new(frame, instruction, index);
         let (Some(_), &[.., normal, unwind]) = (site.callee, frame.operands(instruction)) else {
             return self.error("invoking inline assembly has no counterpart in the llvm dialect");
@@ -121,7 +130,9 @@ impl<'m> Importer<'m> {
         let result = instruction.result.map(Value::Local);
         let mut phis = frame.label(normal).map(|block| frame.phis(block)).into_iter().flatten();
         // An op cannot pass its own result to a successor, so that edge gets a block of its own.
-        let detour = phis.any(|phi| result.is_some() && frame.incoming(phi) == result).then(|| self.body.new_block());
+        let detour = phis
+            .any(|phi| result.is_some() && frame.incoming(phi) == result)
+            .then(|| self.body.new_block());
         let passed = match detour {
             Some(block) => {
                 state.successors.push(block);
@@ -142,7 +153,12 @@ impl<'m> Importer<'m> {
         Ok(())
     }
 
-    fn inline_assembly(&mut self, frame: &Frame, site: &Site, assembly: &InlineAssembly) -> Result<OpState> {
+    fn inline_assembly(
+        &mut self,
+        frame: &Frame,
+        site: &Site,
+        assembly: &InlineAssembly,
+    ) -> Result<OpState> {
         let mut state = self.state("llvm.inline_asm")?;
         let mut pointees = Vec::new();
         for (&argument, &set) in site.arguments.iter().zip(site.attributes) {
@@ -156,7 +172,9 @@ impl<'m> Importer<'m> {
             pointees.push(pointee);
         }
         if !pointees.iter().all(Attrs::is_empty) {
-            state.attrs.set("operand_attrs", Attr::array(pointees.into_iter().map(Attr::dict).collect()));
+            state
+                .attrs
+                .set("operand_attrs", Attr::array(pointees.into_iter().map(Attr::dict).collect()));
         }
         state.attrs.set("asm_string", string(&assembly.text));
         state.attrs.set("constraints", string(&assembly.constraints));

@@ -36,7 +36,11 @@ impl Pool {
 
 impl<'m> Importer<'m> {
     fn key(&self, id: ConstId) -> Key {
-        if self.module.is_zero(id) { Key::Zero(self.module.constant(id).ty) } else { Key::Other(id) }
+        if self.module.is_zero(id) {
+            Key::Zero(self.module.constant(id).ty)
+        } else {
+            Key::Other(id)
+        }
     }
 
     fn parts_of(&self, key: Key) -> (TypeId, &'m ConstantKind<'m>) {
@@ -79,14 +83,20 @@ impl<'m> Importer<'m> {
         let keys = |ids: &[ConstId]| ids.iter().map(|&id| self.key(id)).collect();
         match kind {
             ConstantKind::Zero => match types[ty] {
-                Source::Array(1.., element) | Source::Vector { element, .. } => vec![Key::Zero(element)],
-                _ => (types.fields(ty).iter().flat_map(|it| &it.types).copied().map(Key::Zero)).collect(),
+                Source::Array(1.., element) | Source::Vector { element, .. } => {
+                    vec![Key::Zero(element)]
+                }
+                _ => (types.fields(ty).iter().flat_map(|it| &it.types).copied().map(Key::Zero))
+                    .collect(),
             },
             ConstantKind::Aggregate(members) if !self.is_packed_data(ty, members) => keys(members),
-            ConstantKind::Splat(lane) if !self.is_packed_data(ty, &[*lane]) => vec![self.key(*lane)],
+            ConstantKind::Splat(lane) if !self.is_packed_data(ty, &[*lane]) => {
+                vec![self.key(*lane)]
+            }
             ConstantKind::Expression(expression) => keys(&expression.operands),
             ConstantKind::DsoLocalEquivalent(symbol) => {
-                let address = crate::read::tree::Constant { ty, kind: ConstantKind::Symbol(*symbol) };
+                let address =
+                    crate::read::tree::Constant { ty, kind: ConstantKind::Symbol(*symbol) };
                 let index = self.module.constants.get_index_of(&address);
                 index.map(|index| Key::Other(ConstId(index as u32))).into_iter().collect()
             }
@@ -101,7 +111,9 @@ impl<'m> Importer<'m> {
             return false;
         };
         matches!(types.scalar_width(element), Some(8 | 16 | 32 | 64))
-            && members.iter().all(|&id| matches!(self.module.constant(id).kind, ConstantKind::Bits(_)))
+            && members
+                .iter()
+                .all(|&id| matches!(self.module.constant(id).kind, ConstantKind::Bits(_)))
     }
 
     fn materialize(&mut self, key: Key, ty: Type, operands: &[ValueId]) -> Result<ValueId> {
@@ -142,7 +154,8 @@ impl<'m> Importer<'m> {
     }
 
     fn expression(&mut self, expression: &Expression, values: &[ValueId]) -> Result<OpState> {
-        let operands: Vec<Value> = expression.operands.iter().map(|&id| Value::Constant(id)).collect();
+        let operands: Vec<Value> =
+            expression.operands.iter().map(|&id| Value::Constant(id)).collect();
         self.computation(expression.opcode, expression.flags, &operands, values)
     }
 
@@ -152,7 +165,8 @@ impl<'m> Importer<'m> {
         let mut whole = self.insert_value(undefined, ty.clone());
         let count = ty.element_count().map_or(members.len(), |lanes| lanes as usize);
         for (position, &member) in (0..).zip(members.iter().cycle().take(count)) {
-            let mut state = self.state(if ty.is_vector() { "llvm.insertelement" } else { "llvm.insertvalue" })?;
+            let mut state =
+                self.state(if ty.is_vector() { "llvm.insertelement" } else { "llvm.insertvalue" })?;
             state.operands.extend([whole, member]);
             if ty.is_vector() {
                 state.operands.push(self.literal(Attr::int(position, Type::i32()), Type::i32())?);
@@ -193,7 +207,9 @@ impl<'m> Importer<'m> {
 
     /// MLIR has no attribute of this format, and writes its value as an `f128`.
     fn double_double(&mut self, bits: &ApInt) -> Attr {
-        let half = |low| ApFloat::from_ap_bits(FloatKind::F64, &bits.extract(low, 64)).convert(FloatKind::F128).0;
+        let half = |low| {
+            ApFloat::from_ap_bits(FloatKind::F64, &bits.extract(low, 64)).convert(FloatKind::F128).0
+        };
         let (large, small) = (half(0), half(64));
         let sum = if small.is_zero() { large } else { large + small };
         if sum.is_finite() && !small.is_zero() && sum - large != small {
@@ -223,7 +239,9 @@ impl<'m> Importer<'m> {
         }
         let element = match types.scalar(id) {
             Source::Int(width) => Type::int(*width),
-            Source::Float(float) if *float != Float::DoubleDouble => Type::float(float_kind(*float)),
+            Source::Float(float) if *float != Float::DoubleDouble => {
+                Type::float(float_kind(*float))
+            }
             _ => return None,
         };
         match types.shape(id) {

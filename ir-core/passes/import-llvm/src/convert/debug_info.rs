@@ -82,7 +82,8 @@ impl<'m> Importer<'m> {
         if visits.1 > 0 && schema.can_recur {
             let first = visits.0;
             let id = self.recursion_id(node);
-            let placeholder = record(schema.mnemonic, &[("recId", id), ("isRecSelf", Attr::bool(true))]);
+            let placeholder =
+                record(schema.mnemonic, &[("recId", id), ("isRecSelf", Attr::bool(true))]);
             self.debug_info.remember(node, Some(placeholder.clone()), Some(first));
             return Ok(Some(placeholder));
         }
@@ -97,8 +98,14 @@ impl<'m> Importer<'m> {
         self.close_node(schema, fields)
     }
 
-    fn close_node(&mut self, schema: &Schema, mut fields: Option<Vec<(&'static str, Attr)>>) -> Result<Option<Attr>> {
-        let Some(Open { node, mut needs, dependents }) = self.debug_info.stack.pop() else { return Ok(None) };
+    fn close_node(
+        &mut self,
+        schema: &Schema,
+        mut fields: Option<Vec<(&'static str, Attr)>>,
+    ) -> Result<Option<Attr>> {
+        let Some(Open { node, mut needs, dependents }) = self.debug_info.stack.pop() else {
+            return Ok(None);
+        };
         if needs.last() == Some(&self.debug_info.stack.len()) {
             needs.pop();
             fields.iter_mut().for_each(|fields| fields.push(("recId", self.recursion_id(node))));
@@ -130,7 +137,11 @@ impl<'m> Importer<'m> {
 
     fn field(&self, node: NodeId, key: &str) -> Metadata {
         let is_wanted = |field: &&Field| self.text(field.key) == key;
-        self.module.node_fields(node).iter().find(is_wanted).map_or(Metadata::Null, |field| field.value)
+        self.module
+            .node_fields(node)
+            .iter()
+            .find(is_wanted)
+            .map_or(Metadata::Null, |field| field.value)
     }
 
     fn words(&self, node: NodeId, key: &str) -> &'m str {
@@ -141,20 +152,28 @@ impl<'m> Importer<'m> {
     }
 
     /// The fields of the attribute, unless one that it needs has no conversion.
-    fn debug_fields(&mut self, node: NodeId, schema: &Schema) -> Result<Option<Vec<(&'static str, Attr)>>> {
+    fn debug_fields(
+        &mut self,
+        node: NodeId,
+        schema: &Schema,
+    ) -> Result<Option<Vec<(&'static str, Attr)>>> {
         let mut fields = Vec::with_capacity(schema.fields.len() + 1);
         for &(key, name, form) in schema.fields {
             let given = self.field(node, key);
             match (self.debug_field(node, given, form)?, form) {
                 (Some(value), _) => fields.push((name, value)),
                 (None, Form::Required) => return Ok(None),
-                (None, Form::RequiredIfGiven | Form::Signature) if given != Metadata::Null => return Ok(None),
+                (None, Form::RequiredIfGiven | Form::Signature) if given != Metadata::Null => {
+                    return Ok(None);
+                }
                 (None, _) => {}
             }
         }
         let has = |name| fields.iter().any(|field| field.0 == name);
         let is_complete = match schema.mnemonic {
-            "di_composite_type" => has("baseType") || self.words(node, "tag") != "DW_TAG_array_type",
+            "di_composite_type" => {
+                has("baseType") || self.words(node, "tag") != "DW_TAG_array_type"
+            }
             "di_subrange" => has("count") || has("upperBound"),
             "di_generic_subrange" => has("lowerBound") && has("stride"),
             _ => true,
@@ -182,7 +201,9 @@ impl<'m> Importer<'m> {
                 }
             }
             (Form::Number | Form::Bound, Metadata::Constant(_)) => self.integer(given).map(number),
-            (Form::Bool(default), _) => Some(Attr::bool(if words.is_empty() { default } else { words == "true" })),
+            (Form::Bool(default), _) => {
+                Some(Attr::bool(if words.is_empty() { default } else { words == "true" }))
+            }
             (Form::Keyword(enumeration, default), _) => {
                 let case = |keyword| attrs::case_number(enumeration, keyword).filter(|&it| it != 0);
                 case(words).or_else(|| case(default)).map(number)
@@ -193,12 +214,28 @@ impl<'m> Importer<'m> {
             }
             (Form::Flags, _) => Some(number(flag_bits("DIFlags", "DIFlag", words))),
             (Form::SubprogramFlags, _) => Some(number(self.subprogram_flags(node, words))),
-            (Form::List | Form::Signature, Metadata::Node(list)) => self.debug_list(node, list, form)?,
-            (Form::Expression, Metadata::Node(other)) if self.module.nodes[other.index()].kind != "DIExpression" => None,
-            (Form::Extra, Metadata::Node(other)) if self.module.nodes[other.index()].kind.is_empty() => None,
-            (Form::Node | Form::Required | Form::RequiredIfGiven | Form::Bound | Form::Expression | Form::Extra, Metadata::Node(other)) => {
-                self.debug_node(other)?
+            (Form::List | Form::Signature, Metadata::Node(list)) => {
+                self.debug_list(node, list, form)?
             }
+            (Form::Expression, Metadata::Node(other))
+                if self.module.nodes[other.index()].kind != "DIExpression" =>
+            {
+                None
+            }
+            (Form::Extra, Metadata::Node(other))
+                if self.module.nodes[other.index()].kind.is_empty() =>
+            {
+                None
+            }
+            (
+                Form::Node
+                | Form::Required
+                | Form::RequiredIfGiven
+                | Form::Bound
+                | Form::Expression
+                | Form::Extra,
+                Metadata::Node(other),
+            ) => self.debug_node(other)?,
             _ => None,
         })
     }
@@ -209,20 +246,27 @@ impl<'m> Importer<'m> {
         }
         // Older versions have a field for each flag.
         let is = |key, word| u64::from(self.words(node, key) == word);
-        is("isLocal", "true") << 2 | (1 - is("isDefinition", "false")) << 3 | is("isOptimized", "true") << 4
+        is("isLocal", "true") << 2
+            | (1 - is("isDefinition", "false")) << 3
+            | is("isOptimized", "true") << 4
     }
 
     /// A list is kept only if all of it has a conversion.
     fn debug_list(&mut self, owner: NodeId, list: NodeId, form: Form) -> Result<Option<Attr>> {
         let is_signature = matches!(form, Form::Signature);
         if !is_signature && self.debug_info.conversions > MAX_REPETITION * self.module.nodes.len() {
-            self.drop_at(self.module.nodes[owner.index()].span, "the members of a deeply recursive type");
+            self.drop_at(
+                self.module.nodes[owner.index()].span,
+                "the members of a deeply recursive type",
+            );
             return Ok(None);
         }
         let mut items = Vec::new();
         for field in self.module.node_fields(list) {
             items.push(match field.value {
-                Metadata::Node(item) if self.module.nodes[item.index()].kind.is_empty() => self.annotation(item),
+                Metadata::Node(item) if self.module.nodes[item.index()].kind.is_empty() => {
+                    self.annotation(item)
+                }
                 Metadata::Node(item) => self.debug_node(item)?,
                 _ => is_signature.then(|| record("di_null_type", &[])),
             });
@@ -232,7 +276,10 @@ impl<'m> Importer<'m> {
 
     fn annotation(&self, node: NodeId) -> Option<Attr> {
         let [name, value] = self.tuple(node)[..] else { return None };
-        Some(record("di_annotation", &[("name", self.string_attr(name)?), ("value", self.string_attr(value)?)]))
+        Some(record(
+            "di_annotation",
+            &[("name", self.string_attr(name)?), ("value", self.string_attr(value)?)],
+        ))
     }
 
     fn debug_expression(&mut self, node: NodeId) -> Result<Attr> {
@@ -245,12 +292,17 @@ impl<'m> Importer<'m> {
             match (word.parse::<u64>(), operations.last_mut()) {
                 _ if word.starts_with("DW_OP_") => operations.push((word, Vec::new())),
                 (Ok(value), Some((_, arguments))) => arguments.push(number(value)),
-                (_, Some((_, arguments))) if word.starts_with("DW_ATE_") => arguments.push(Attr::string(word)),
+                (_, Some((_, arguments))) if word.starts_with("DW_ATE_") => {
+                    arguments.push(Attr::string(word))
+                }
                 _ => return fail(self.module.nodes[node.index()].span, "invalid DWARF expression"),
             }
         }
         let elements = operations.into_iter().map(|(opcode, arguments)| {
-            record("di_expression_elem", &[("opcode", Attr::string(opcode)), ("arguments", Attr::array(arguments))])
+            record(
+                "di_expression_elem",
+                &[("opcode", Attr::string(opcode)), ("arguments", Attr::array(arguments))],
+            )
         });
         Ok(record("di_expression", &[("operations", Attr::array(elements.collect()))]))
     }
@@ -264,7 +316,9 @@ impl<'m> Importer<'m> {
         let (line, column) = (line.parse().unwrap_or(0), column.parse().unwrap_or(0));
         let point = Attr::location(Location::point(&*String::from_utf8_lossy(&file), line, column));
         Ok(match self.debug_node(scope)? {
-            Some(scope) => Attr::location(Location::Fused { parts: vec![point], metadata: Some(scope) }),
+            Some(scope) => {
+                Attr::location(Location::Fused { parts: vec![point], metadata: Some(scope) })
+            }
             None => point,
         })
     }
@@ -283,13 +337,20 @@ impl<'m> Importer<'m> {
                 break;
             }
             let source = &self.module.nodes[node.index()];
-            let ("DILocation", Metadata::Node(scope)) = (source.kind, self.field(node, "scope")) else {
+            let ("DILocation", Metadata::Node(scope)) = (source.kind, self.field(node, "scope"))
+            else {
                 return fail(source.span, "expected a !DILocation with a scope");
             };
             if chain.len() >= MAX_DEPTH {
-                return fail(source.span, format!("inlining is deeper than the limit of {MAX_DEPTH}"));
+                return fail(
+                    source.span,
+                    format!("inlining is deeper than the limit of {MAX_DEPTH}"),
+                );
             }
-            chain.push((node, self.scoped_location(scope, self.words(node, "line"), self.words(node, "column"))?));
+            chain.push((
+                node,
+                self.scoped_location(scope, self.words(node, "line"), self.words(node, "column"))?,
+            ));
             next = self.field(node, "inlinedAt");
         }
         for (node, callee) in chain.into_iter().rev() {

@@ -10,7 +10,11 @@ use crate::read::tree::*;
 
 impl<'m> Importer<'m> {
     /// The record's kind and its metadata operands, with the origin set to its own.
-    fn open_record(&mut self, frame: &Frame<'m>, record: &Instruction) -> Result<(Opcode, Vec<Metadata>)> {
+    fn open_record(
+        &mut self,
+        frame: &Frame<'m>,
+        record: &Instruction,
+    ) -> Result<(Opcode, Vec<Metadata>)> {
         let operands = frame.operands(record).iter().filter_map(|operand| match operand {
             Value::Metadata(index) => Some(frame.source.metadata[*index as usize]),
             _ => None,
@@ -32,16 +36,21 @@ impl<'m> Importer<'m> {
             Some(Value::Constant(callee)) => self.symbol_of(callee),
             _ => None,
         };
-        let opcode = match callee.map(|it| self.module.symbols[it.index()].name.to_string()).as_deref() {
-            Some("llvm.dbg.label") => Opcode::DebugLabel,
-            Some("llvm.dbg.declare") => Opcode::DebugDeclare,
-            _ => Opcode::DebugValue,
-        };
+        let opcode =
+            match callee.map(|it| self.module.symbols[it.index()].name.to_string()).as_deref() {
+                Some("llvm.dbg.label") => Opcode::DebugLabel,
+                Some("llvm.dbg.declare") => Opcode::DebugDeclare,
+                _ => Opcode::DebugValue,
+            };
         Ok((opcode, operands))
     }
 
     /// Converts a label now, and keeps a variable's record for [`Self::debug_records`].
-    pub(super) fn debug_record(&mut self, frame: &mut Frame<'m>, record: &'m Instruction) -> Result<()> {
+    pub(super) fn debug_record(
+        &mut self,
+        frame: &mut Frame<'m>,
+        record: &'m Instruction,
+    ) -> Result<()> {
         if matches!(record.opcode, Opcode::DebugValue | Opcode::DebugDeclare) {
             frame.records.push(record);
             return Ok(());
@@ -61,7 +70,9 @@ impl<'m> Importer<'m> {
 
     fn debug_operand(&mut self, operand: Option<&Metadata>, kind: &str) -> Result<Option<Attr>> {
         match operand {
-            Some(&Metadata::Node(node)) if self.module.nodes[node.index()].kind == kind => self.debug_node(node),
+            Some(&Metadata::Node(node)) if self.module.nodes[node.index()].kind == kind => {
+                self.debug_node(node)
+            }
             _ => Ok(None),
         }
     }
@@ -80,25 +91,33 @@ impl<'m> Importer<'m> {
         Ok(())
     }
 
-    fn variable_record(&mut self, frame: &Frame<'m>, record: &Instruction) -> Result<Option<(OpState, InsertPoint)>> {
+    fn variable_record(
+        &mut self,
+        frame: &Frame<'m>,
+        record: &Instruction,
+    ) -> Result<Option<(OpState, InsertPoint)>> {
         let (opcode, operands) = self.open_record(frame, record)?;
         if !matches!(operands.first(), Some(Metadata::Local(_) | Metadata::Constant(_))) {
             return Ok(None);
         }
-        let Some(variable) = self.debug_operand(operands.get(1), "DILocalVariable")? else { return Ok(None) };
+        let Some(variable) = self.debug_operand(operands.get(1), "DILocalVariable")? else {
+            return Ok(None);
+        };
         let value = match operands[0] {
             Metadata::Local(local) => frame.values[local.index()],
             Metadata::Constant(constant) => Some(self.constant(constant)?),
             _ => None,
         };
-        let Some((value, point)) = value.and_then(|it| Some((it, self.point_after_value(it)?))) else {
+        let Some((value, point)) = value.and_then(|it| Some((it, self.point_after_value(it)?)))
+        else {
             return Ok(None);
         };
         let is_address = opcode == Opcode::DebugDeclare;
         if is_address && dialects_llvm::types::address_space(self.body.ty(value)).is_none() {
             return Ok(None);
         }
-        let mut state = self.state(if is_address { "llvm.intr.dbg.declare" } else { "llvm.intr.dbg.value" })?;
+        let mut state =
+            self.state(if is_address { "llvm.intr.dbg.declare" } else { "llvm.intr.dbg.value" })?;
         state.operands.push(value);
         state.attrs.set("varInfo", variable);
         let expression = self.debug_operand(operands.get(2), "DIExpression")?;
@@ -116,7 +135,9 @@ impl<'m> Importer<'m> {
                 None => Some(body.point_after(op)),
             },
             Def::Argument(block, _) => match body.first_op(block) {
-                Some(first) if body.op(first).is("llvm.landingpad") => Some(body.point_after(first)),
+                Some(first) if body.op(first).is("llvm.landingpad") => {
+                    Some(body.point_after(first))
+                }
                 _ => Some(body.point_at_start(block)),
             },
             Def::Pending => None,

@@ -90,7 +90,8 @@ impl<'m> Frame<'m> {
 /// The name as a hint for previews, if MLIR can spell it.
 fn hint(name: &str) -> Option<ir::Name> {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"$._-".contains(&byte);
-    let is_usable = !name.starts_with(|first: char| first.is_ascii_digit()) && name.bytes().all(is_plain);
+    let is_usable =
+        !name.starts_with(|first: char| first.is_ascii_digit()) && name.bytes().all(is_plain);
     (is_usable && !name.is_empty()).then(|| name.into())
 }
 
@@ -113,7 +114,9 @@ impl<'m> Importer<'m> {
         }
         state.attrs.set("function_type", Attr::of_type(self.ty(function.ty)?));
         state.attrs.set("CConv", self.convention(function.convention)?);
-        state.attrs.extend(function.collector.as_deref().map(|name| ("garbageCollector", string(name))));
+        state
+            .attrs
+            .extend(function.collector.as_deref().map(|name| ("garbageCollector", string(name))));
         match function.personality.map(|constant| self.symbol_of(constant)) {
             Some(Some(routine)) => state.attrs.set("personality", self.symbol(routine)?),
             Some(None) => self.drop_at(function.header, "a personality that is not a function"),
@@ -140,7 +143,9 @@ impl<'m> Importer<'m> {
     pub(super) fn convention(&mut self, convention: u32) -> Result<Attr> {
         match attrs::calling_convention(convention.into()) {
             Some(attr) => Ok(attr),
-            None => self.error(format!("calling convention {convention} has no counterpart in the llvm dialect")),
+            None => self.error(format!(
+                "calling convention {convention} has no counterpart in the llvm dialect"
+            )),
         }
     }
 
@@ -250,9 +255,15 @@ impl<'m> Importer<'m> {
     }
 
     /// Adds a successor and the values for its phis, and returns how many there are.
-    pub(super) fn edge(&mut self, frame: &mut Frame, label: Value, state: &mut OpState) -> Result<usize> {
+    pub(super) fn edge(
+        &mut self,
+        frame: &mut Frame,
+        label: Value,
+        state: &mut OpState,
+    ) -> Result<usize> {
         let target = frame.label(label).filter(|&index| index != 0);
-        let Some((target, block)) = target.and_then(|it| Some((it, frame.blocks[it as usize]?))) else {
+        let Some((target, block)) = target.and_then(|it| Some((it, frame.blocks[it as usize]?)))
+        else {
             return self.error("the entry block cannot have predecessors");
         };
         state.successors.push(block);
@@ -260,7 +271,10 @@ impl<'m> Importer<'m> {
         for phi in frame.phis(target) {
             let Some(incoming) = frame.incoming(phi) else {
                 let name = &frame.source.blocks[frame.current as usize].name;
-                return fail(phi.span, format!("this phi has no entry for its predecessor '%{name}'"));
+                return fail(
+                    phi.span,
+                    format!("this phi has no entry for its predecessor '%{name}'"),
+                );
             };
             state.operands.push(self.value(frame, incoming)?);
         }

@@ -32,15 +32,20 @@ impl<'m> Symbols<'m> {
             let Some(function) = module.function(symbol) else { continue };
             let Some(body) = &function.body else { continue };
             // LLVM numbers blocks as it first meets them, and meets an earlier address first.
-            let is_early = module.symbols[symbol.index()].first_mention.start < function.header.start;
+            let is_early =
+                module.symbols[symbol.index()].first_mention.start < function.header.start;
             let mentioned = body.locals.iter().filter(|local| local.ty == TypeId::LABEL);
             let mut order: Vec<u32> = mentioned.map(|local| local.block).collect();
             let name = |block: u32| &body.blocks[block as usize].name;
             if is_early {
-                order.sort_by_key(|&block| if labels.contains(name(block)) { block } else { u32::MAX });
+                order.sort_by_key(
+                    |&block| if labels.contains(name(block)) { block } else { u32::MAX },
+                );
             }
             let numbered = order.into_iter().map(name).zip(0..);
-            block_tags.extend(numbered.filter(|(it, _)| labels.contains(it)).map(|(it, tag)| ((symbol, it), tag)));
+            block_tags.extend(
+                numbered.filter(|(it, _)| labels.contains(it)).map(|(it, tag)| ((symbol, it), tag)),
+            );
         }
         Symbols { references: vec![None; module.symbols.len()], nameless: 0, block_tags }
     }
@@ -163,8 +168,12 @@ impl<'m> Importer<'m> {
         self.locate_global(global.span);
         if let Name::Text(name) = &self.module.symbols[global.symbol.index()].name {
             match &**name {
-                "llvm.global_ctors" => return self.structors(variable, "llvm.mlir.global_ctors", "ctors"),
-                "llvm.global_dtors" => return self.structors(variable, "llvm.mlir.global_dtors", "dtors"),
+                "llvm.global_ctors" => {
+                    return self.structors(variable, "llvm.mlir.global_ctors", "ctors");
+                }
+                "llvm.global_dtors" => {
+                    return self.structors(variable, "llvm.mlir.global_dtors", "dtors");
+                }
                 _ => {}
             }
         }
@@ -208,7 +217,12 @@ impl<'m> Importer<'m> {
     }
 
     /// Converts the list of static constructors or destructors.
-    fn structors(&mut self, variable: &Variable, op: &'static str, slot: &'static str) -> Result<()> {
+    fn structors(
+        &mut self,
+        variable: &Variable,
+        op: &'static str,
+        slot: &'static str,
+    ) -> Result<()> {
         let malformed = "expected an array of { i32 priority, ptr function, ptr data }";
         let Some(entries) = variable.initializer.and_then(|list| self.members(list)) else {
             return self.error(malformed);
@@ -218,7 +232,8 @@ impl<'m> Importer<'m> {
             let Some(&[priority, function, ref rest @ ..]) = self.members(entry) else {
                 return self.error(malformed);
             };
-            let (Some(priority), Some(function)) = (self.module.small_value(priority), self.symbol_of(function))
+            let (Some(priority), Some(function)) =
+                (self.module.small_value(priority), self.symbol_of(function))
             else {
                 return self.error(malformed);
             };
@@ -238,7 +253,8 @@ impl<'m> Importer<'m> {
 
     pub(super) fn alias(&mut self, alias: &Alias) -> Result<()> {
         self.locate_global(alias.global.span);
-        let mut state = self.state(if alias.is_ifunc { "llvm.mlir.ifunc" } else { "llvm.mlir.alias" })?;
+        let mut state =
+            self.state(if alias.is_ifunc { "llvm.mlir.ifunc" } else { "llvm.mlir.alias" })?;
         state.attrs = self.symbol_attributes(&alias.global)?;
         let ty = Attr::of_type(self.ty(alias.ty)?);
         if alias.is_ifunc {

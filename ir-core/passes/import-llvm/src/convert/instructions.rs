@@ -12,15 +12,22 @@ use crate::read::types::{Type as Source, TypeId};
 use crate::read::{Result, unescape};
 
 impl<'m> Importer<'m> {
-    pub(super) fn instruction(&mut self, frame: &mut Frame<'m>, instruction: &'m Instruction) -> Result<()> {
-        let (opcode, flags, operands) = (instruction.opcode, instruction.flags, frame.operands(instruction));
+    pub(super) fn instruction(
+        &mut self,
+        frame: &mut Frame<'m>,
+        instruction: &'m Instruction,
+    ) -> Result<()> {
+        let (opcode, flags, operands) =
+            (instruction.opcode, instruction.flags, frame.operands(instruction));
         let state = match opcode {
             Opcode::Call(index) => self.call(frame, instruction, index)?,
             Opcode::Invoke(index) => return self.invoke(frame, instruction, index),
             Opcode::DebugValue | Opcode::DebugDeclare | Opcode::DebugLabel => {
                 return self.debug_record(frame, instruction);
             }
-            Opcode::Br | Opcode::Switch | Opcode::IndirectBr => Some(self.branch(frame, opcode, operands)?),
+            Opcode::Br | Opcode::Switch | Opcode::IndirectBr => {
+                Some(self.branch(frame, opcode, operands)?)
+            }
             _ => {
                 let is_mask = |position| opcode == Opcode::ShuffleVector && position == 2;
                 let mut values = SmallVec::<[ValueId; 4]>::new();
@@ -30,8 +37,12 @@ impl<'m> Importer<'m> {
                     }
                 }
                 Some(match opcode {
-                    Opcode::Alloca(..) | Opcode::Load(_) | Opcode::Store(_) | Opcode::AtomicRmw(..)
-                    | Opcode::CmpXchg(..) | Opcode::Fence(_) => self.memory(frame, instruction, &values)?,
+                    Opcode::Alloca(..)
+                    | Opcode::Load(_)
+                    | Opcode::Store(_)
+                    | Opcode::AtomicRmw(..)
+                    | Opcode::CmpXchg(..)
+                    | Opcode::Fence(_) => self.memory(frame, instruction, &values)?,
                     _ => self.computation(opcode, flags, operands, &values)?,
                 })
             }
@@ -40,7 +51,12 @@ impl<'m> Importer<'m> {
     }
 
     /// Adds the result and the metadata, and inserts the op.
-    pub(super) fn finish(&mut self, frame: &mut Frame, instruction: &Instruction, mut state: OpState) -> Result<()> {
+    pub(super) fn finish(
+        &mut self,
+        frame: &mut Frame,
+        instruction: &Instruction,
+        mut state: OpState,
+    ) -> Result<()> {
         self.attach(&self.module.attachments[instruction.attachments.range()], &mut state)?;
         let Some(result) = instruction.result else {
             self.insert(state);
@@ -124,14 +140,23 @@ impl<'m> Importer<'m> {
         match flags.0 & Flags::FAST_MATH.0 {
             0 => {}
             bits if has_slot(state, "fastmathFlags") => {
-                state.attrs.set("fastmathFlags", attrs::record("fastmath", &[("value", number(bits.into()))]));
+                state.attrs.set(
+                    "fastmathFlags",
+                    attrs::record("fastmath", &[("value", number(bits.into()))]),
+                );
             }
             _ => self.drop_here(&format!("the fast-math flags of '{}'", state.spec.name)),
         }
     }
 
     /// Indices into structs become constants of the op; all others stay operands.
-    fn address(&mut self, source: TypeId, flags: Flags, indices: &[Value], state: &mut OpState) -> Result<()> {
+    fn address(
+        &mut self,
+        source: TypeId,
+        flags: Flags,
+        indices: &[Value],
+        state: &mut OpState,
+    ) -> Result<()> {
         let types = &self.module.types;
         let mut raw = SmallVec::<[i32; 4]>::new();
         let mut current = source;
@@ -139,10 +164,13 @@ impl<'m> Importer<'m> {
             let mut constant = DYNAMIC_INDEX;
             match (&types[current], index) {
                 _ if position == 0 => {}
-                (Source::Array(_, element) | Source::Vector { element, .. }, _) => current = *element,
+                (Source::Array(_, element) | Source::Vector { element, .. }, _) => {
+                    current = *element
+                }
                 (_, Value::Constant(id)) => {
                     let field = self.module.small_value(*id).unwrap_or(0);
-                    (constant, current) = (field as i32, types.member(current, field).unwrap_or(current));
+                    (constant, current) =
+                        (field as i32, types.member(current, field).unwrap_or(current));
                 }
                 _ => {}
             }
@@ -151,7 +179,9 @@ impl<'m> Importer<'m> {
         let mut is_operand = std::iter::once(true).chain(raw.iter().map(|&it| it == DYNAMIC_INDEX));
         state.operands.retain(|_| is_operand.next().unwrap_or(true));
         let inbounds = if flags.has(Flags::INBOUNDS) { 3 } else { 0 };
-        let wrap = inbounds | i32::from(flags.has(Flags::NUSW)) << 1 | i32::from(flags.has(Flags::NUW)) << 2;
+        let wrap = inbounds
+            | i32::from(flags.has(Flags::NUSW)) << 1
+            | i32::from(flags.has(Flags::NUW)) << 2;
         state.attrs.set("elem_type", Attr::of_type(self.ty(source)?));
         state.attrs.set("noWrapFlags", Attr::i32(wrap));
         state.attrs.set("rawConstantIndices", Attr::i32_array(&raw));
@@ -170,9 +200,16 @@ impl<'m> Importer<'m> {
         Ok(Attr::i32_array(&lanes))
     }
 
-    fn memory(&mut self, frame: &Frame, instruction: &Instruction, values: &[ValueId]) -> Result<OpState> {
+    fn memory(
+        &mut self,
+        frame: &Frame,
+        instruction: &Instruction,
+        values: &[ValueId],
+    ) -> Result<OpState> {
         let (name, access) = match instruction.opcode {
-            Opcode::Alloca(_, alignment) => ("llvm.alloca", Access { alignment, ..Access::default() }),
+            Opcode::Alloca(_, alignment) => {
+                ("llvm.alloca", Access { alignment, ..Access::default() })
+            }
             Opcode::Load(access) => ("llvm.load", access),
             Opcode::Store(access) => ("llvm.store", access),
             Opcode::AtomicRmw(_, access) => ("llvm.atomicrmw", access),
@@ -198,11 +235,15 @@ impl<'m> Importer<'m> {
         if access.scope.start != access.scope.end {
             state.attrs.set("syncscope", string(&unescape(self.text(access.scope))));
         }
-        let operand_type = |position: usize| self.module.type_of(frame.source, frame.operands(instruction)[position]);
+        let operand_type = |position: usize| {
+            self.module.type_of(frame.source, frame.operands(instruction)[position])
+        };
         let alignment = match (access.alignment, instruction.opcode) {
             (Some(logarithm), _) => Some(1 << logarithm),
             (_, Opcode::Alloca(ty, _)) => Some(self.alignments(ty).1),
-            (_, Opcode::Load(_)) => Some(self.ty(instruction.ty).map(|_| self.alignments(instruction.ty).0)?),
+            (_, Opcode::Load(_)) => {
+                Some(self.ty(instruction.ty).map(|_| self.alignments(instruction.ty).0)?)
+            }
             (_, Opcode::Store(_)) => Some(self.alignments(operand_type(0)).0),
             (_, Opcode::Fence(_)) => None,
             _ => Some(self.natural_size(operand_type(1))),
@@ -216,7 +257,8 @@ impl<'m> Importer<'m> {
         match (opcode, operands) {
             (Opcode::Br, &[condition, yes, no]) => {
                 let mut state = self.state("llvm.cond_br")?;
-                let counts = [1, self.edge(frame, yes, &mut state)?, self.edge(frame, no, &mut state)?];
+                let counts =
+                    [1, self.edge(frame, yes, &mut state)?, self.edge(frame, no, &mut state)?];
                 state.operands.insert(0, self.value(frame, condition)?);
                 state.set_segments(&counts);
                 Ok(state)
@@ -264,7 +306,8 @@ impl<'m> Importer<'m> {
         }
         if !cases.is_empty() {
             let ty = Type::vector(vec![cases.len() as i64], self.body.ty(condition).clone());
-            let cases = Dense::from_numbers(ty, cases).map(|dense| Attr::new(AttrKind::Dense(dense)));
+            let cases =
+                Dense::from_numbers(ty, cases).map(|dense| Attr::new(AttrKind::Dense(dense)));
             state.attrs.extend(cases.map(|cases| ("case_values", cases)));
         }
         Ok(state)

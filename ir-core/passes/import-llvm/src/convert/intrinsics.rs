@@ -37,9 +37,15 @@ fn immediates(name: &str) -> (usize, &'static [Immediate]) {
         "invariant.end" => (1, &[Number("size")]),
         "invariant.start" => (0, &[Number("size")]),
         "is.fpclass" => (1, &[Number("bit")]),
-        "matrix.column.major.load" => (2, &[Number("isVolatile"), Number("rows"), Number("columns")]),
-        "matrix.column.major.store" => (3, &[Number("isVolatile"), Number("rows"), Number("columns")]),
-        "matrix.multiply" => (2, &[Number("lhs_rows"), Number("lhs_columns"), Number("rhs_columns")]),
+        "matrix.column.major.load" => {
+            (2, &[Number("isVolatile"), Number("rows"), Number("columns")])
+        }
+        "matrix.column.major.store" => {
+            (3, &[Number("isVolatile"), Number("rows"), Number("columns")])
+        }
+        "matrix.multiply" => {
+            (2, &[Number("lhs_rows"), Number("lhs_columns"), Number("rhs_columns")])
+        }
         "matrix.transpose" => (1, &[Number("rows"), Number("columns")]),
         "memcpy" | "memmove" | "memset" => (3, &[Number("isVolatile")]),
         "memcpy.inline" | "memset.inline" => (2, &[Number("len"), Number("isVolatile")]),
@@ -71,7 +77,8 @@ impl<'m> Importer<'m> {
         let Name::Text(name) = &self.module.symbols[symbol.index()].name else { return None };
         let name = name.strip_prefix("llvm.")?;
         *self.intrinsics.entry(symbol).or_insert_with(|| {
-            let parts: Vec<&str> = name.split('.').take_while(|part| !is_type_suffix(part)).collect();
+            let parts: Vec<&str> =
+                name.split('.').take_while(|part| !is_type_suffix(part)).collect();
             let base = match parts.join(".") {
                 base if base == "dbg.assign" => "dbg.value".into(),
                 base => base.replace("va_", "va"),
@@ -101,7 +108,11 @@ impl<'m> Importer<'m> {
                     state.operands.push(self.value(frame, argument)?);
                 }
                 state.set_segments(&[site.arguments.len(), site.bundled.len()]);
-                self.signature_attributes(site.attributes, site.call.result_attributes, &mut state.attrs)?;
+                self.signature_attributes(
+                    site.attributes,
+                    site.call.result_attributes,
+                    &mut state.attrs,
+                )?;
                 state
             }
         };
@@ -126,7 +137,12 @@ impl<'m> Importer<'m> {
         Ok(())
     }
 
-    fn intrinsic_op(&mut self, frame: &Frame, site: &Site, intrinsic: Intrinsic) -> Result<OpState> {
+    fn intrinsic_op(
+        &mut self,
+        frame: &Frame,
+        site: &Site,
+        intrinsic: Intrinsic,
+    ) -> Result<OpState> {
         let mut state = OpState::new(intrinsic.spec, self.origin.clone());
         // Before LLVM 22 these took a size or an alignment as an argument.
         let (first, immediates) = match (intrinsic.name, site.arguments.len()) {
@@ -147,7 +163,9 @@ impl<'m> Importer<'m> {
         if has_slot(&state, "alignment") && immediates.is_empty() {
             let attributes = site.attributes.iter().flat_map(|&set| self.module.attributes(set));
             let stated = attributes.filter_map(|attribute| match attribute {
-                Attribute::Keyword("align", AttributeValue::Number(bytes)) => i32::try_from(*bytes).ok(),
+                Attribute::Keyword("align", AttributeValue::Number(bytes)) => {
+                    i32::try_from(*bytes).ok()
+                }
                 _ => None,
             });
             state.attrs.set("alignment", Attr::i32(stated.max().unwrap_or(1)));
@@ -159,7 +177,13 @@ impl<'m> Importer<'m> {
         Ok(state)
     }
 
-    fn immediate(&mut self, frame: &Frame, argument: Value, kind: Immediate, state: &mut OpState) -> Result<()> {
+    fn immediate(
+        &mut self,
+        frame: &Frame,
+        argument: Value,
+        kind: Immediate,
+        state: &mut OpState,
+    ) -> Result<()> {
         let metadata = match argument {
             Value::Metadata(index) => frame.source.metadata[index as usize],
             _ => Metadata::Null,

@@ -2,7 +2,8 @@
 
 use dialects_llvm::{dlti, types as llvm};
 use indexmap::IndexMap;
-use ir::{Attr, FloatKind, Signedness, Type};
+use ir::types::Signedness;
+use ir::{Attr, FloatKind, Type};
 use rustc_hash::FxHashMap;
 
 use super::Importer;
@@ -53,7 +54,10 @@ impl Layout {
         let mut keyed = |key, value| _ = entries.keys.entry(key).or_insert(value);
         match letter {
             b'e' | b'E' if rest.is_empty() => {
-                keyed("dlti.endianness", Attr::string(if letter == b'e' { "little" } else { "big" }));
+                keyed(
+                    "dlti.endianness",
+                    Attr::string(if letter == b'e' { "little" } else { "big" }),
+                );
             }
             b'm' => keyed("dlti.mangling_mode", Attr::string(rest.strip_prefix(':')?)),
             b'n' if rest.starts_with('i') => return Some(false),
@@ -97,7 +101,10 @@ impl Layout {
             let (size, [required, preferred]) = (bits[0], self.state(letter, key, &bits[1..])?);
             self.pointer_widths.entry(key).or_insert(size);
             let index = *bits.get(3).unwrap_or(&size);
-            return Some(Some((llvm::pointer_in(key as u32), vec![size, required, preferred, index])));
+            return Some(Some((
+                llvm::pointer_in(key as u32),
+                vec![size, required, preferred, index],
+            )));
         }
         let alignments = self.state(letter, key, bits)?.to_vec();
         let ty = match (letter, key) {
@@ -160,7 +167,8 @@ impl Importer<'_> {
             Source::Int(_) => {
                 // The next wider integer that is stated, or else the widest.
                 let integers = self.layout.stated.iter().filter(|((letter, _), _)| *letter == b'i');
-                let nearest = integers.min_by_key(|((_, key), _)| (*key < width, key.abs_diff(width)));
+                let nearest =
+                    integers.min_by_key(|((_, key), _)| (*key < width, key.abs_diff(width)));
                 nearest.map(|(_, &alignments)| alignments)
             }
             Source::Float(_) => stated(b'f', width),

@@ -70,7 +70,8 @@ impl Importer<'_> {
     pub(super) fn loop_annotation(&mut self, node: NodeId) -> Option<Attr> {
         self.once(node, Role::Loop, |importer| {
             let properties = importer.nodes(node)?;
-            (properties.first() == Some(&node)).then(|| importer.loop_properties(&properties[1..]))?
+            (properties.first() == Some(&node))
+                .then(|| importer.loop_properties(&properties[1..]))?
         })
     }
 
@@ -100,7 +101,8 @@ impl Importer<'_> {
             }
             let &(_, group, field, form) = PROPERTIES.iter().find(|it| it.0.as_bytes() == name)?;
             let value = self.loop_property(form, &items[1..])?;
-            if group.is_empty() { &mut own } else { groups.entry(group).or_default() }.push((field, value));
+            if group.is_empty() { &mut own } else { groups.entry(group).or_default() }
+                .push((field, value));
         }
         for (group, fields) in groups {
             let mnemonic = format!("loop_{}", group.replace("AndJam", "_and_jam"));

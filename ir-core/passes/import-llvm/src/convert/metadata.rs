@@ -45,7 +45,8 @@ impl<'m> Importer<'m> {
         }
         self.metadata.converted.insert((node, role), None);
         self.metadata.depth += 1;
-        let converted = convert(self).filter(|attr| attr.depth() < ir::limits::EXPANDED_DEPTH as usize);
+        let converted =
+            convert(self).filter(|attr| attr.depth() < ir::limits::EXPANDED_DEPTH as usize);
         self.metadata.depth -= 1;
         self.metadata.converted.insert((node, role), converted.clone());
         converted
@@ -94,7 +95,12 @@ impl<'m> Importer<'m> {
         Ok(())
     }
 
-    fn attached(&mut self, kind: &str, node: NodeId, state: &OpState) -> Result<Option<(&'static str, Attr)>> {
+    fn attached(
+        &mut self,
+        kind: &str,
+        node: NodeId,
+        state: &OpState,
+    ) -> Result<Option<(&'static str, Attr)>> {
         let (slot, value) = match kind {
             "tbaa" => ("tbaa", self.once(node, Role::TbaaTag, |it| it.tbaa_tags(node))),
             "alias.scope" => ("alias_scopes", self.alias_scopes(node)),
@@ -107,7 +113,11 @@ impl<'m> Importer<'m> {
             "dereferenceable" | "dereferenceable_or_null" => {
                 let bytes = self.integers(node).and_then(|it| it.first().copied());
                 let may_be_null = ("mayBeNull", Attr::bool(kind.ends_with("null")));
-                ("dereferenceable", bytes.map(|it| record("dereferenceable", &[("bytes", number(it)), may_be_null])))
+                (
+                    "dereferenceable",
+                    bytes
+                        .map(|it| record("dereferenceable", &[("bytes", number(it)), may_be_null])),
+                )
             }
             "prof" => return Ok(self.profile(node, state)),
             "mmra" => ("llvm.mmra", self.relaxation_tags(node)),
@@ -118,10 +128,15 @@ impl<'m> Importer<'m> {
                 ("intel_reqd_sub_group_size", size.map(|size| Attr::i32(size as i32)))
             }
             "vec_type_hint" => {
-                let [Metadata::Constant(model), signed] = self.tuple(node)[..] else { return Ok(None) };
+                let [Metadata::Constant(model), signed] = self.tuple(node)[..] else {
+                    return Ok(None);
+                };
                 let hint = Attr::of_type(self.ty(self.module.constant(model).ty)?);
                 let is_signed = Attr::bool(self.integer(signed) != Some(0));
-                ("vec_type_hint", Some(record("vec_type_hint", &[("hint", hint), ("is_signed", is_signed)])))
+                (
+                    "vec_type_hint",
+                    Some(record("vec_type_hint", &[("hint", hint), ("is_signed", is_signed)])),
+                )
             }
             _ => return Ok(None),
         };
@@ -137,7 +152,9 @@ impl<'m> Importer<'m> {
         let counts: Vec<u64> = items.iter().filter_map(|&item| self.integer(item)).collect();
         match &*self.bytes(*items.first()?)? {
             b"function_entry_count" => Some(("function_entry_count", number(*counts.first()?))),
-            b"branch_weights" if counts.len() == state.successors.len() && counts.iter().any(|&it| it != 0) => {
+            b"branch_weights"
+                if counts.len() == state.successors.len() && counts.iter().any(|&it| it != 0) =>
+            {
                 Some(("branch_weights", i32_array(counts)))
             }
             _ => None,
@@ -147,10 +164,12 @@ impl<'m> Importer<'m> {
     fn relaxation_tags(&self, node: NodeId) -> Option<Attr> {
         let tag = |node| {
             let [prefix, suffix] = self.tuple(node)[..] else { return None };
-            let parts = [("prefix", self.string_attr(prefix)?), ("suffix", self.string_attr(suffix)?)];
+            let parts =
+                [("prefix", self.string_attr(prefix)?), ("suffix", self.string_attr(suffix)?)];
             Some(record("mmra_tag", &parts))
         };
-        let list = || self.nodes(node)?.into_iter().map(tag).collect::<Option<_>>().map(Attr::array);
+        let list =
+            || self.nodes(node)?.into_iter().map(tag).collect::<Option<_>>().map(Attr::array);
         tag(node).or_else(list)
     }
 
@@ -165,14 +184,19 @@ impl<'m> Importer<'m> {
 
     fn tbaa_tags(&mut self, node: NodeId) -> Option<Attr> {
         let (base, access, offset, constant) = match self.tuple(node)[..] {
-            [Metadata::Node(base), Metadata::Node(access), offset, ref rest @ ..] if rest.len() < 2 => {
+            [Metadata::Node(base), Metadata::Node(access), offset, ref rest @ ..]
+                if rest.len() < 2 =>
+            {
                 (base, access, self.integer(offset)?, rest.first().and_then(|&it| self.integer(it)))
             }
             // The oldest form is a type alone.
             [Metadata::String(_), Metadata::Node(_), ..] => (node, node, 0, None),
             _ => return None,
         };
-        let mut described = |node| self.tbaa_type(node).filter(|it| it.instance().is_some_and(|it| it.name() == "llvm.tbaa_type_desc"));
+        let mut described = |node| {
+            self.tbaa_type(node)
+                .filter(|it| it.instance().is_some_and(|it| it.name() == "llvm.tbaa_type_desc"))
+        };
         let fields = [
             ("base_type", described(base)?),
             ("access_type", described(access)?),
@@ -185,7 +209,9 @@ impl<'m> Importer<'m> {
     fn tbaa_type(&mut self, node: NodeId) -> Option<Attr> {
         self.once(node, Role::TbaaType, |importer| {
             let items = importer.tuple(node);
-            let Some((&name, rest)) = items.split_first() else { return Some(record("tbaa_root", &[])) };
+            let Some((&name, rest)) = items.split_first() else {
+                return Some(record("tbaa_root", &[]));
+            };
             let id = ("id", importer.string_attr(name)?);
             if rest.is_empty() {
                 return Some(record("tbaa_root", &[id]));
@@ -194,7 +220,8 @@ impl<'m> Importer<'m> {
             for pair in rest.chunks(2) {
                 let Metadata::Node(member) = pair[0] else { return None };
                 let offset = pair.get(1).map_or(Some(0), |&offset| importer.integer(offset))?;
-                let fields = [("typeDesc", importer.tbaa_type(member)?), ("offset", number(offset))];
+                let fields =
+                    [("typeDesc", importer.tbaa_type(member)?), ("offset", number(offset))];
                 members.push(record("tbaa_member", &fields));
             }
             Some(record("tbaa_type_desc", &[id, ("members", Attr::array(members))]))
@@ -220,7 +247,11 @@ impl<'m> Importer<'m> {
     }
 
     /// A scope or domain starts with its name or with itself, and may end with a description.
-    fn scope_identity(&mut self, node: NodeId, description: usize) -> Option<[(&'static str, Attr); 2]> {
+    fn scope_identity(
+        &mut self,
+        node: NodeId,
+        description: usize,
+    ) -> Option<[(&'static str, Attr); 2]> {
         let items = self.tuple(node);
         let id = match *items.first()? {
             Metadata::Node(first) if first == node => self.distinct(),
@@ -235,7 +266,8 @@ impl<'m> Importer<'m> {
         let groups = Some(self.nodes(node)?).filter(|list| !list.is_empty()).unwrap_or(vec![node]);
         let convert = |group: NodeId| {
             self.once(group, Role::AccessGroup, |importer| {
-                let is_group = importer.module.nodes[group.index()].is_distinct && importer.tuple(group).is_empty();
+                let is_group = importer.module.nodes[group.index()].is_distinct
+                    && importer.tuple(group).is_empty();
                 is_group.then(|| record("access_group", &[("id", importer.distinct())]))
             })
         };

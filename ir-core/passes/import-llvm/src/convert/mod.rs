@@ -47,10 +47,7 @@ pub(crate) struct Importer<'m> {
 }
 
 /// The module, which is not yet verified, and a warning for each kind of thing left out of it.
-pub(crate) fn convert(
-    module: &Module,
-    registry: &Registry,
-) -> Result<(Body, Vec<Problem>)> {
+pub(crate) fn convert(module: &Module, registry: &Registry) -> Result<(Body, Vec<Problem>)> {
     let body = Body::module();
     let top = body.op(body.root()).regions().first().and_then(|&it| body.entry_block(it));
     let Some(top) = top else { return fail(Span::default(), "internal error: no module block") };

@@ -39,7 +39,9 @@ impl Importer<'_> {
             match (named.name, &strings[..]) {
                 ("llvm.module.flags", _) => flags = Some(named),
                 ("llvm.ident", [only]) => self.set_module_attribute("llvm.ident", only.clone()),
-                ("llvm.commandline", [only]) => self.set_module_attribute("llvm.commandline", only.clone()),
+                ("llvm.commandline", [only]) => {
+                    self.set_module_attribute("llvm.commandline", only.clone())
+                }
                 ("llvm.dependent-libraries", [_, ..]) => {
                     self.set_module_attribute("llvm.dependent_libraries", Attr::array(strings));
                 }
@@ -78,7 +80,8 @@ impl Importer<'_> {
 
     fn module_flag(&mut self, node: NodeId) -> Option<Attr> {
         let [behavior, key, value] = self.tuple(node)[..] else { return None };
-        let (mut behavior, key) = (self.integer(behavior).filter(|it| (1..=8).contains(it))?, self.bytes(key)?);
+        let (mut behavior, key) =
+            (self.integer(behavior).filter(|it| (1..=8).contains(it))?, self.bytes(key)?);
         // LLVM relaxes these two as it reads them.
         match (&*key, behavior) {
             (b"PIC Level", 1 | 7) => behavior = 8,
@@ -133,10 +136,17 @@ impl Importer<'_> {
                     let row = |row| {
                         let [cut_off, least, counts] = self.tuple(row)[..] else { return None };
                         let cell = |name, value| Some((name, number(self.integer(value)?)));
-                        let cells = [cell("cut_off", cut_off)?, cell("min_count", least)?, cell("num_counts", counts)?];
+                        let cells = [
+                            cell("cut_off", cut_off)?,
+                            cell("min_count", least)?,
+                            cell("num_counts", counts)?,
+                        ];
                         Some(record("profile_summary_detailed", &cells))
                     };
-                    ("detailed_summary", Attr::array(self.nodes(rows)?.into_iter().map(row).collect::<Option<_>>()?))
+                    (
+                        "detailed_summary",
+                        Attr::array(self.nodes(rows)?.into_iter().map(row).collect::<Option<_>>()?),
+                    )
                 }
                 _ => return None,
             });

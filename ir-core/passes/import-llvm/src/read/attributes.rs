@@ -136,7 +136,8 @@ impl<'a> Parser<'a> {
             })?),
             "allockind" => Number(self.parenthesized(Self::allocation_kind)?),
             "uwtable" if self.at(b'(') => {
-                let kind = |parser: &mut Self| parser.choice(&["sync", "async"], "'sync' or 'async'");
+                let kind =
+                    |parser: &mut Self| parser.choice(&["sync", "async"], "'sync' or 'async'");
                 Number(u64::from(self.parenthesized(kind)?) + 1)
             }
             "uwtable" => Number(2),

@@ -70,7 +70,8 @@ impl<'a> Parser<'a> {
             Type::Function { result, .. } => Ok((stated, *result)),
             Type::Label | Type::Metadata => fail(first, "invalid result type for a call"),
             _ => {
-                let ty = Type::Function { result: stated, parameters: types.into(), variadic: false };
+                let ty =
+                    Type::Function { result: stated, parameters: types.into(), variadic: false };
                 Ok((self.intern(ty), stated))
             }
         }

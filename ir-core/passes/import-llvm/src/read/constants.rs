@@ -15,7 +15,8 @@ impl<'a> Parser<'a> {
     pub fn constant(&mut self, ty: TypeId) -> Result<ConstId> {
         let first = self.token.span;
         if matches!(self.module.types[ty], Type::Label | Type::Metadata | Type::Function { .. }) {
-            return self.error(format!("expected a value of type '{}'", self.module.types.show(ty)));
+            return self
+                .error(format!("expected a value of type '{}'", self.module.types.show(ty)));
         }
         let constant = match self.token.kind {
             Kind::Number => self.number(ty)?,

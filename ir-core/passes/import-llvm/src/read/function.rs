@@ -147,7 +147,9 @@ impl<'a> Parser<'a> {
         }
         let result = match (ty, name) {
             (TypeId::VOID, None) => None,
-            (TypeId::VOID, _) => return fail(first, "instructions returning void cannot have a name"),
+            (TypeId::VOID, _) => {
+                return fail(first, "instructions returning void cannot have a name");
+            }
             (_, name) => Some(self.define(name, ty, first)?),
         };
         Ok(Instruction {

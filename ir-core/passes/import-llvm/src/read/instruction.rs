@@ -285,9 +285,14 @@ impl Parser<'_> {
                 }
                 self.expect(b',')?;
                 self.pointer_operand()?;
-                let atomic = if flags.has(Flags::ATOMIC) { self.atomic()? } else { Access::default() };
+                let atomic =
+                    if flags.has(Flags::ATOMIC) { self.atomic()? } else { Access::default() };
                 let access = self.aligned(atomic)?;
-                Ok(if is_load { (Opcode::Load(access), ty) } else { (Opcode::Store(access), TypeId::VOID) })
+                Ok(if is_load {
+                    (Opcode::Load(access), ty)
+                } else {
+                    (Opcode::Store(access), TypeId::VOID)
+                })
             }
             "alloca" => self.alloca(),
             "fence" => Ok((Opcode::Fence(self.atomic()?), TypeId::VOID)),
@@ -309,7 +314,10 @@ impl Parser<'_> {
                 let access = self.atomic()?;
                 let failure = self.ordering()?;
                 let fields = super::types::Fields { types: [ty, TypeId::I1].into(), packed: false };
-                Ok((Opcode::CmpXchg(failure, self.aligned(access)?), self.intern(Type::Struct(fields))))
+                Ok((
+                    Opcode::CmpXchg(failure, self.aligned(access)?),
+                    self.intern(Type::Struct(fields)),
+                ))
             }
         }
     }
@@ -320,7 +328,8 @@ impl Parser<'_> {
 
     fn atomic(&mut self) -> Result<Access> {
         let has_scope = self.eat_word("syncscope");
-        let scope = if has_scope { self.parenthesized(Self::string_span)? } else { Span::default() };
+        let scope =
+            if has_scope { self.parenthesized(Self::string_span)? } else { Span::default() };
         Ok(Access { scope, ordering: self.ordering()?, alignment: None })
     }
 

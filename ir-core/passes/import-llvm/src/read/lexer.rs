@@ -56,7 +56,11 @@ pub(super) fn token_at(text: &str, mut position: usize) -> Token {
                 match memchr::memmem::find(&bytes[position + 2..], b"*/") {
                     Some(length) => position += length + 4,
                     None => {
-                        return token(Kind::Invalid("unterminated comment"), position, position + 2);
+                        return token(
+                            Kind::Invalid("unterminated comment"),
+                            position,
+                            position + 2,
+                        );
                     }
                 }
             }

@@ -49,8 +49,12 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => {
             return refuse("this is LLVM bitcode, not text: convert it with `llvm-dis` first");
         }
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => return refuse("the file is UTF-16: save it as UTF-8"),
-        _ if bytes.len() > ir::limits::FILE_BYTES => return refuse("the file is larger than the limit of 2 GiB"),
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => {
+            return refuse("the file is UTF-16: save it as UTF-8");
+        }
+        _ if bytes.len() > ir::limits::FILE_BYTES => {
+            return refuse("the file is larger than the limit of 2 GiB");
+        }
         _ => {}
     }
     if let Ok(text) = std::str::from_utf8(bytes) {

@@ -41,13 +41,15 @@ impl<'a> Parser<'a> {
                 self.module.source_filename = Some(self.string()?);
             }
             "target" => {
-                let property = self.choice(&["triple", "datalayout"], "'triple' or 'datalayout'")?;
+                let property =
+                    self.choice(&["triple", "datalayout"], "'triple' or 'datalayout'")?;
                 self.expect(b'=')?;
                 if property == 0 {
                     self.module.triple = self.string()?;
                 } else {
                     let span = self.string_span()?;
-                    self.module.data_layout = Some((span, decode_name(span.text(self.text), span)?));
+                    self.module.data_layout =
+                        Some((span, decode_name(span.text(self.text), span)?));
                 }
             }
             _ => {

@@ -48,9 +48,9 @@ pub(super) fn wrap(value: BigInt, width: u32) -> ConstantKind<'static> {
 /// The bits of a literal, if `float` holds its value exactly.
 pub(super) fn float_bits(literal: &str, float: Float) -> Option<u128> {
     let hexadecimal = |digits: &str| {
-        u128::from_str_radix(digits, 16).ok().filter(|bits| {
-            bits.checked_shr(float.width().max(64)).is_none_or(|excess| excess == 0)
-        })
+        u128::from_str_radix(digits, 16)
+            .ok()
+            .filter(|bits| bits.checked_shr(float.width().max(64)).is_none_or(|excess| excess == 0))
     };
     let double = match literal.strip_prefix("0x") {
         Some(digits) => match (digits.bytes().next()?, float) {

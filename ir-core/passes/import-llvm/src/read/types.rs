@@ -68,12 +68,24 @@ pub(crate) enum Type<'a> {
     Float(Float),
     Pointer(u32),
     Array(u64, TypeId),
-    Vector { length: u32, scalable: bool, element: TypeId },
+    Vector {
+        length: u32,
+        scalable: bool,
+        element: TypeId,
+    },
     Struct(Fields),
     /// An index into the named structs.
     Named(usize),
-    Function { result: TypeId, parameters: Box<[TypeId]>, variadic: bool },
-    Target { name: std::borrow::Cow<'a, str>, types: Box<[TypeId]>, numbers: Box<[u32]> },
+    Function {
+        result: TypeId,
+        parameters: Box<[TypeId]>,
+        variadic: bool,
+    },
+    Target {
+        name: std::borrow::Cow<'a, str>,
+        types: Box<[TypeId]>,
+        numbers: Box<[u32]>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
