@@ -164,7 +164,7 @@ impl Part<'_> {
             self.flags.no_implicit_module && body.op(body.root()).span() == Span::default()
         });
         let mut printed = print(&body, top.unwrap_or(body.root()), &self.print).text;
-        if !self.print.local_scope {
+        if !self.print.local_scope && direction.is_none() {
             printed.push('\n');
         }
         Some(printed)
