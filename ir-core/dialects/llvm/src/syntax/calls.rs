@@ -226,7 +226,8 @@ fn print_assume(p: &mut Printer, op: OpRef) {
     p.write(" ");
     p.value(op.operand(0));
     print_bundles(p, op);
-    p.write(" : ");
+    let has_empty_tags = op.attr("op_bundle_tags").and_then(Attr::as_array) == Some(&[]);
+    p.write(if has_empty_tags { "  : " } else { " : " });
     p.ty(op.operand_type(0));
     p.attr_dict(op.attrs(), &["op_bundle_sizes", "op_bundle_tags"]);
 }

@@ -122,9 +122,10 @@ fn parse_named_struct(p: &mut Parser, name: Attr) -> Checked<Vec<Attr>> {
     match (p.at(Tok::Greater), is_open) {
         (true, true) => return Ok(vec![name]),
         (true, false) => {
-            return Err(
-                p.plain_error(p.span(), "struct without a body only allowed in a recursive struct")
-            );
+            return Err(p.plain_error(
+                p.span(),
+                "struct without a body only allowed in a recursive struct",
+            ));
         }
         _ => p.expect(Tok::Comma)?,
     }

@@ -7,7 +7,7 @@ use super::function::Frame;
 use super::{Importer, number, set_flag, string};
 use crate::read::Result;
 use crate::read::tree::*;
-use crate::read::types::Type as Source;
+use crate::read::types::{Type as Source, TypeId};
 
 /// A call with its operands told apart.
 pub(super) struct Site<'m> {
@@ -175,6 +175,10 @@ impl<'m> Importer<'m> {
             state
                 .attrs
                 .set("operand_attrs", Attr::array(pointees.into_iter().map(Attr::dict).collect()));
+        }
+        if matches!(self.module.types[site.call.ty], Source::Function { result: TypeId::VOID, .. })
+        {
+            state.result_types.push(llvm::void());
         }
         state.attrs.set("asm_string", string(&assembly.text));
         state.attrs.set("constraints", string(&assembly.constraints));

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::types::float_kind;
 use super::{Importer, string};
 use crate::read::Result;
-use crate::read::tree::{ConstId, ConstantKind, Expression, Value};
+use crate::read::tree::{ConstId, ConstantKind, Expression, Opcode, Value};
 use crate::read::types::{Float, Type as Source, TypeId};
 
 /// The members of a zero are constants too, though the text never mentions them.
@@ -92,6 +92,9 @@ impl<'m> Importer<'m> {
             ConstantKind::Aggregate(members) if !self.is_packed_data(ty, members) => keys(members),
             ConstantKind::Splat(lane) if !self.is_packed_data(ty, &[*lane]) => {
                 vec![self.key(*lane)]
+            }
+            ConstantKind::Expression(shuffle) if shuffle.opcode == Opcode::ShuffleVector => {
+                keys(&shuffle.operands[..2])
             }
             ConstantKind::Expression(expression) => keys(&expression.operands),
             ConstantKind::DsoLocalEquivalent(symbol) => {

@@ -99,7 +99,6 @@ impl<'m> Importer<'m> {
                 return Ok(state);
             }
             (Opcode::ShuffleVector, [_, _, Value::Constant(mask)]) => {
-                state.operands.truncate(2);
                 state.attrs.set("mask", self.shuffle_mask(*mask)?);
             }
             (Opcode::ExtractValue | Opcode::InsertValue, _) => {
