@@ -125,8 +125,8 @@ impl Form {
             }
             (Form::Enum(spec), AttrKind::Int(value, _)) => {
                 let text = spec.text(value.to_u64().unwrap_or(0));
-                let is_plain =
-                    (is_param && spec.separator.is_some()) || is_bare_identifier(text.as_bytes());
+                let is_plain = (is_param && spec.separator.is_some() && !spec.is_quoted)
+                    || is_bare_identifier(text.as_bytes());
                 if is_plain { printer.write(&text) } else { printer.string(&text) }
             }
             (Form::Stripped(_), _) => printer.stripped_attr(attr),

@@ -14,10 +14,12 @@ pub struct EnumSpec {
     pub separator: Option<Name>,
     /// A case of several bits is printed in place of those bits.
     prefers_groups: bool,
+    /// Several flags are printed as one string, also in a parameter.
+    pub(crate) is_quoted: bool,
 }
 
 impl EnumSpec {
-    /// Reads `"description" : i32 [separator ","] [grouped] = a, b = 4, ...`.
+    /// Reads `"description" : i32 [separator ","] [grouped] [quoted] = a, b = 4, ...`.
     pub(super) fn read(name: &str, words: &mut Words<'_>) -> Result<EnumSpec, String> {
         let description = words.text()?;
         words.expect(':')?;
@@ -25,6 +27,7 @@ impl EnumSpec {
         let width = width.filter(|width| (1..=64).contains(width)).ok_or("expected i1 to i64")?;
         let separator = words.eat_name("separator").then(|| words.text()).transpose()?;
         let prefers_groups = words.eat_name("grouped");
+        let is_quoted = words.eat_name("quoted");
         words.expect('=')?;
         let mut next = 0_u64;
         let cases = words.list(|words| {
@@ -38,7 +41,7 @@ impl EnumSpec {
             Ok((keyword, value))
         })?;
         let (name, storage) = (name.into(), Type::int(width));
-        Ok(EnumSpec { name, description, storage, cases, separator, prefers_groups })
+        Ok(EnumSpec { name, description, storage, cases, separator, prefers_groups, is_quoted })
     }
 
     pub fn keyword(&self, value: u64) -> Option<&str> {
