@@ -41,17 +41,16 @@ impl<'m> Importer<'m> {
         }
     }
 
-    /// The op for a call, unless it is a debug intrinsic.
     pub(super) fn call(
         &mut self,
         frame: &mut Frame<'m>,
         instruction: &'m Instruction,
         index: u32,
-    ) -> Result<Option<OpState>> {
+    ) -> Result<OpState> {
         let site = Site::new(frame, instruction, index);
         let call = site.call;
         if let Some(assembly) = &call.assembly {
-            return self.inline_assembly(frame, &site, assembly).map(Some);
+            return self.inline_assembly(frame, &site, assembly);
         }
         let symbol = self.callee_symbol(&site);
         if let Some(symbol) = symbol.filter(|it| self.module.symbols[it.index()].is_intrinsic()) {
@@ -68,7 +67,7 @@ impl<'m> Importer<'m> {
             state.attrs.set("TailCallKind", tail_kind(call));
         }
         self.apply_flags(instruction.flags, &mut state);
-        Ok(Some(state))
+        Ok(state)
     }
 
     /// Adds what `llvm.call` and `llvm.invoke` share: the callee, the arguments, their attributes.

@@ -9,62 +9,76 @@ use crate::read::Result;
 use crate::read::tree::*;
 
 impl<'m> Importer<'m> {
-    /// The record's kind and its metadata operands, with the origin set to its own.
-    fn open_record(
-        &mut self,
-        frame: &Frame<'m>,
-        record: &Instruction,
-    ) -> Result<(Opcode, Vec<Metadata>)> {
+    /// The name of the intrinsic, if the instruction calls one.
+    fn called_intrinsic(&self, frame: &Frame, instruction: &Instruction) -> Option<&'m str> {
+        let Opcode::Call(index) = instruction.opcode else { return None };
+        let Value::Constant(callee) = Site::new(frame, instruction, index).callee? else {
+            return None;
+        };
+        match &self.module.symbols[self.symbol_of(callee)?.index()].name {
+            Name::Text(name) => name.strip_prefix("llvm."),
+            Name::Number(_) => None,
+        }
+    }
+
+    /// Which debug record the instruction is, in either spelling.
+    pub(super) fn record_kind(&self, frame: &Frame, instruction: &Instruction) -> Option<Opcode> {
+        match instruction.opcode {
+            kind @ (Opcode::DebugValue | Opcode::DebugDeclare | Opcode::DebugLabel) => Some(kind),
+            _ => match self.called_intrinsic(frame, instruction)? {
+                "dbg.value" | "dbg.assign" => Some(Opcode::DebugValue),
+                "dbg.declare" => Some(Opcode::DebugDeclare),
+                "dbg.label" => Some(Opcode::DebugLabel),
+                _ => None,
+            },
+        }
+    }
+
+    /// The record's metadata operands. The origin becomes the record's.
+    fn open_record(&mut self, frame: &Frame, record: &Instruction) -> Result<Vec<Metadata>> {
         let operands = frame.operands(record).iter().filter_map(|operand| match operand {
             Value::Metadata(index) => Some(frame.source.metadata[*index as usize]),
             _ => None,
         });
         let operands: Vec<Metadata> = operands.collect();
         self.locate_instruction(record)?;
-        let Opcode::Call(index) = record.opcode else {
-            if let Some(&Metadata::Node(location)) = operands.get(3).or(operands.last()) {
-                // An assignment has three more operands, before its location.
-                let location = match operands[..] {
-                    [_, _, _, _, _, _, Metadata::Node(last)] => last,
-                    _ => location,
-                };
-                self.origin.location = self.location(location)?;
-            }
-            return Ok((record.opcode, operands));
-        };
-        let callee = match Site::new(frame, record, index).callee {
-            Some(Value::Constant(callee)) => self.symbol_of(callee),
-            _ => None,
-        };
-        let opcode =
-            match callee.map(|it| self.module.symbols[it.index()].name.to_string()).as_deref() {
-                Some("llvm.dbg.label") => Opcode::DebugLabel,
-                Some("llvm.dbg.declare") => Opcode::DebugDeclare,
-                _ => Opcode::DebugValue,
-            };
-        Ok((opcode, operands))
+        if let (false, Some(&Metadata::Node(last))) =
+            (matches!(record.opcode, Opcode::Call(_)), operands.last())
+        {
+            self.origin.location = self.location(last)?;
+        }
+        Ok(operands)
     }
 
-    /// Converts a label now, and keeps a variable's record for [`Self::debug_records`].
-    pub(super) fn debug_record(
+    /// Converts the labels that stand before `next`, and keeps the rest for [`Self::debug_records`].
+    pub(super) fn records_before(
         &mut self,
         frame: &mut Frame<'m>,
-        record: &'m Instruction,
+        next: &Instruction,
+        records: impl Iterator<Item = &'m Instruction>,
     ) -> Result<()> {
-        if matches!(record.opcode, Opcode::DebugValue | Opcode::DebugDeclare) {
-            frame.records.push(record);
-            return Ok(());
+        for record in records {
+            if self.called_intrinsic(frame, next).is_some() {
+                // As `mlir-translate` does.
+                self.drop_at(record.span, "a debug record that precedes an intrinsic");
+            } else if self.record_kind(frame, record) != Some(Opcode::DebugLabel) {
+                frame.records.push(record);
+            } else {
+                self.debug_label(frame, record)?;
+            }
         }
-        let (opcode, operands) = self.open_record(frame, record)?;
-        if opcode != Opcode::DebugLabel {
-            frame.records.push(record);
-        } else if let Some(label) = self.debug_operand(operands.first(), "DILabel")? {
-            let mut state = self.state("llvm.intr.dbg.label")?;
-            state.attrs.set("label", label);
-            self.insert(state);
-        } else {
+        Ok(())
+    }
+
+    fn debug_label(&mut self, frame: &Frame, record: &Instruction) -> Result<()> {
+        let operands = self.open_record(frame, record)?;
+        let Some(label) = self.debug_operand(operands.first(), "DILabel")? else {
             self.drop_here("a debug label");
-        }
+            return Ok(());
+        };
+        let mut state = self.state("llvm.intr.dbg.label")?;
+        state.attrs.set("label", label);
+        self.insert(state);
         Ok(())
     }
 
@@ -96,8 +110,15 @@ impl<'m> Importer<'m> {
         frame: &Frame<'m>,
         record: &Instruction,
     ) -> Result<Option<(OpState, InsertPoint)>> {
-        let (opcode, operands) = self.open_record(frame, record)?;
-        if !matches!(operands.first(), Some(Metadata::Local(_) | Metadata::Constant(_))) {
+        let operands = self.open_record(frame, record)?;
+        let is_defined = |id| {
+            !matches!(self.module.constant(id).kind, ConstantKind::Undef | ConstantKind::Poison)
+        };
+        let has_value = match operands.first() {
+            Some(&Metadata::Constant(constant)) => is_defined(constant),
+            first => matches!(first, Some(Metadata::Local(_))),
+        };
+        if !has_value {
             return Ok(None);
         }
         let Some(variable) = self.debug_operand(operands.get(1), "DILocalVariable")? else {
@@ -112,7 +133,7 @@ impl<'m> Importer<'m> {
         else {
             return Ok(None);
         };
-        let is_address = opcode == Opcode::DebugDeclare;
+        let is_address = self.record_kind(frame, record) == Some(Opcode::DebugDeclare);
         if is_address && dialects_llvm::types::address_space(self.body.ty(value)).is_none() {
             return Ok(None);
         }

@@ -211,7 +211,13 @@ impl<'m> Importer<'m> {
     fn block(&mut self, frame: &mut Frame<'m>, function: SymbolId) -> Result<()> {
         let text = &frame.source.blocks[frame.current as usize];
         let mut tag = self.block_tag(function, &text.name);
+        let mut records = Vec::new();
         for instruction in frame.instructions(frame.current) {
+            if self.record_kind(frame, instruction).is_some() {
+                records.push(instruction);
+                continue;
+            }
+            self.records_before(frame, instruction, records.drain(..))?;
             self.locate_instruction(instruction)?;
             match (instruction.opcode, instruction.result) {
                 (Opcode::Phi, _) if frame.current == 0 => {

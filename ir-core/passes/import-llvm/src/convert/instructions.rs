@@ -22,11 +22,8 @@ impl<'m> Importer<'m> {
         let state = match opcode {
             Opcode::Call(index) => self.call(frame, instruction, index)?,
             Opcode::Invoke(index) => return self.invoke(frame, instruction, index),
-            Opcode::DebugValue | Opcode::DebugDeclare | Opcode::DebugLabel => {
-                return self.debug_record(frame, instruction);
-            }
             Opcode::Br | Opcode::Switch | Opcode::IndirectBr => {
-                Some(self.branch(frame, opcode, operands)?)
+                self.branch(frame, opcode, operands)?
             }
             _ => {
                 let is_mask = |position| opcode == Opcode::ShuffleVector && position == 2;
@@ -36,7 +33,7 @@ impl<'m> Importer<'m> {
                         values.push(self.value(frame, operand)?);
                     }
                 }
-                Some(match opcode {
+                match opcode {
                     Opcode::Alloca(..)
                     | Opcode::Load(_)
                     | Opcode::Store(_)
@@ -44,10 +41,10 @@ impl<'m> Importer<'m> {
                     | Opcode::CmpXchg(..)
                     | Opcode::Fence(_) => self.memory(frame, instruction, &values)?,
                     _ => self.computation(opcode, flags, operands, &values)?,
-                })
+                }
             }
         };
-        state.map_or(Ok(()), |state| self.finish(frame, instruction, state))
+        self.finish(frame, instruction, state)
     }
 
     /// Adds the result and the metadata, and inserts the op.

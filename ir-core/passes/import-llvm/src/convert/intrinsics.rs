@@ -94,11 +94,8 @@ impl<'m> Importer<'m> {
         instruction: &'m Instruction,
         site: &Site<'m>,
         symbol: SymbolId,
-    ) -> Result<Option<OpState>> {
+    ) -> Result<OpState> {
         let mut state = match self.intrinsic(symbol) {
-            Some(intrinsic) if intrinsic.name.starts_with("dbg.") => {
-                return self.debug_record(frame, instruction).map(|()| None);
-            }
             Some(intrinsic) => self.intrinsic_op(frame, site, intrinsic)?,
             None => {
                 let mut state = self.state("llvm.call_intrinsic")?;
@@ -122,7 +119,7 @@ impl<'m> Importer<'m> {
             self.drop_here("the operand bundles of an intrinsic");
         }
         self.apply_flags(instruction.flags, &mut state);
-        Ok(Some(state))
+        Ok(state)
     }
 
     fn bundles(&mut self, frame: &Frame, site: &Site, state: &mut OpState) -> Result<()> {
