@@ -48,8 +48,12 @@ fn eval<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let breaks_flags = op.interface::<BreaksFlags>();
     machine.lanewise(op, |result, operands| {
         if op.spec.hooks.speculatable.is_some() {
-            // Only divisions have this hook, and a poison divisor might be zero.
-            operands[1].int()?;
+            // Only divisions have this hook. Poison might be the value that makes one trap.
+            let divisor = operands[1].int()?;
+            if operands[0].is_poison() {
+                let worst = Value::Int(ApInt::signed_min(divisor.width()));
+                kernel(op, result, &[worst, operands[1].clone()])?;
+            }
         }
         if is_open || operands.iter().any(Value::is_poison) {
             return Ok(Value::Poison);
@@ -64,6 +68,15 @@ fn eval<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
 /// Folds an op whose operands are all constant, unless some lane has no defined result.
 pub(crate) fn fold_constants(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
     fold_lanes(op, constants, |_, _| true)
+}
+
+/// As [`fold_constants`], for the ops that `mlir-opt` does not fold on poison.
+pub(crate) fn fold_numbers(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
+    constants
+        .iter()
+        .flatten()
+        .all(|attr| !ub::is_poison(attr))
+        .then(|| fold_constants(op, constants))?
 }
 
 /// As [`fold_constants`], if `allowed` holds for the operands and the result of every lane.

@@ -1,7 +1,7 @@
 //! Comparisons: their predicates, folds and patterns.
 
 use super::build::{cmpi, constant, constant_bool};
-use crate::lanes::{fold_constants, is_int};
+use crate::lanes::{fold_numbers, is_int};
 use ir::num::Round;
 use ir::spec::Hooks;
 use ir::{ApFloat, ApInt, Attr, Fold, OpId, OpRef, Rewriter};
@@ -115,7 +115,7 @@ fn fold_cmpi(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
             [rhs, lhs],
             op.attrs().clone().with("predicate", predicate.swapped().attr()),
         )),
-        [Some(_), _] => fold_constants(op, constants),
+        [Some(_), _] => fold_numbers(op, constants),
         _ => None,
     }
 }

@@ -2,7 +2,9 @@
 
 use super::compare::Predicate;
 use super::flags::{FastMath, NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, overflow_flags};
-use crate::lanes::{fold_constants, is_int, map_lanes, operands_of, uniform_float, uniform_int};
+use crate::lanes::{
+    fold_constants, fold_numbers, is_int, map_lanes, operands_of, uniform_float, uniform_int,
+};
 use crate::ub;
 use ir::rewrite::Folded;
 use ir::spec::Hooks;
@@ -30,9 +32,6 @@ pub(super) fn bind(hooks: &mut Hooks) {
         "floordivsi" => |op, c| neutral(op, c, ApInt::is_one),
         "remui" => remainder,
         "remsi" => remainder,
-        "shli" => |op, c| neutral(op, c, ApInt::is_zero),
-        "shrui" => |op, c| neutral(op, c, ApInt::is_zero),
-        "shrsi" => |op, c| neutral(op, c, ApInt::is_zero),
         "andi" => andi,
         "ori" => ori,
         "xori" => xori,
@@ -56,6 +55,11 @@ pub(super) fn bind(hooks: &mut Hooks) {
         "minnumf" => |op, c| same(op).or_else(|| float_neutral(op, c, ApFloat::is_nan)),
     }
     hooks.op("constant").fold(|op, _| op.attr("value").cloned().map(Fold::constant));
+    for shift in ["shli", "shrui", "shrsi"] {
+        hooks
+            .op(shift)
+            .fold(|op, c| neutral(op, c, ApInt::is_zero).or_else(|| fold_numbers(op, c)));
+    }
     hooks.op("select").fold(select);
     hooks.op("scaling_extf").fold(|_, _| None);
     hooks.op("scaling_truncf").fold(|_, _| None);

@@ -113,7 +113,9 @@ fn merge_constants(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let Some((value, first)) = operands_of(view, view.operand(0), view.name()) else {
         return false;
     };
-    if rw.constant(first).is_none() || rw.constant(second).is_none() || rw.constant(value).is_some()
+    if rw.constant_int(first).is_none()
+        || rw.constant_int(second).is_none()
+        || rw.constant(value).is_some()
     {
         return false;
     }

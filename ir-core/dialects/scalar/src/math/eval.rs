@@ -1,4 +1,5 @@
-//! What each op computes. Functions run in `f64` through `libm`, which is the same on every machine.
+//! What each op computes. Functions come from the C library, as in `mlir-opt`, so that the last
+//! digit agrees; `libm` has those that Rust does not take from there.
 
 use crate::lanes::{self, Kernel, float, int};
 use ir::interpret::{Run, Stop, Value};
@@ -7,35 +8,35 @@ use ir::spec::Hooks;
 use ir::{ApFloat, ApInt};
 
 const KERNELS: &[(&str, Kernel)] = &[
-    ("acos", |_, _, x| through_f64(&x[0], libm::acos)),
-    ("acosh", |_, _, x| through_f64(&x[0], libm::acosh)),
-    ("asin", |_, _, x| through_f64(&x[0], libm::asin)),
-    ("asinh", |_, _, x| through_f64(&x[0], libm::asinh)),
-    ("atan", |_, _, x| through_f64(&x[0], libm::atan)),
-    ("atanh", |_, _, x| through_f64(&x[0], libm::atanh)),
-    ("cbrt", |_, _, x| through_f64(&x[0], libm::cbrt)),
-    ("cos", |_, _, x| through_f64(&x[0], libm::cos)),
-    ("cosh", |_, _, x| through_f64(&x[0], libm::cosh)),
-    ("erf", |_, _, x| through_f64(&x[0], libm::erf)),
-    ("erfc", |_, _, x| through_f64(&x[0], libm::erfc)),
-    ("exp", |_, _, x| through_f64(&x[0], libm::exp)),
-    ("exp2", |_, _, x| through_f64(&x[0], libm::exp2)),
-    ("expm1", |_, _, x| through_f64(&x[0], libm::expm1)),
-    ("log", |_, _, x| through_f64(&x[0], libm::log)),
-    ("log10", |_, _, x| through_f64(&x[0], libm::log10)),
-    ("log1p", |_, _, x| through_f64(&x[0], libm::log1p)),
-    ("log2", |_, _, x| through_f64(&x[0], libm::log2)),
-    ("rsqrt", |_, _, x| through_f64(&x[0], |x| 1.0 / x.sqrt())),
-    ("sin", |_, _, x| through_f64(&x[0], libm::sin)),
-    ("sinh", |_, _, x| through_f64(&x[0], libm::sinh)),
-    ("sqrt", |_, _, x| through_f64(&x[0], f64::sqrt)),
-    ("tan", |_, _, x| through_f64(&x[0], libm::tan)),
-    ("tanh", |_, _, x| through_f64(&x[0], libm::tanh)),
-    ("sincos", |_, result, x| through_f64(&x[0], [libm::sin, libm::cos][result])),
-    ("atan2", |_, _, x| {
-        x[1].float().and_then(|b| through_f64(&x[0], |a| libm::atan2(a, b.to_f64())))
+    ("acos", |_, _, x| native(&x[0], f32::acos, f64::acos)),
+    ("acosh", |_, _, x| native(&x[0], libm::acoshf, libm::acosh)),
+    ("asin", |_, _, x| native(&x[0], f32::asin, f64::asin)),
+    ("asinh", |_, _, x| native(&x[0], libm::asinhf, libm::asinh)),
+    ("atan", |_, _, x| native(&x[0], f32::atan, f64::atan)),
+    ("atanh", |_, _, x| native(&x[0], libm::atanhf, libm::atanh)),
+    ("cbrt", |_, _, x| native(&x[0], f32::cbrt, f64::cbrt)),
+    ("cos", |_, _, x| native(&x[0], f32::cos, f64::cos)),
+    ("cosh", |_, _, x| native(&x[0], f32::cosh, f64::cosh)),
+    ("erf", |_, _, x| native(&x[0], libm::erff, libm::erf)),
+    ("erfc", |_, _, x| native(&x[0], libm::erfcf, libm::erfc)),
+    ("exp", |_, _, x| native(&x[0], f32::exp, f64::exp)),
+    ("exp2", |_, _, x| native(&x[0], f32::exp2, f64::exp2)),
+    ("expm1", |_, _, x| native(&x[0], f32::exp_m1, f64::exp_m1)),
+    ("log", |_, _, x| native(&x[0], f32::ln, f64::ln)),
+    ("log10", |_, _, x| native(&x[0], f32::log10, f64::log10)),
+    ("log1p", |_, _, x| native(&x[0], f32::ln_1p, f64::ln_1p)),
+    ("log2", |_, _, x| native(&x[0], f32::log2, f64::log2)),
+    ("rsqrt", |_, _, x| native(&x[0], |x| x.sqrt().recip(), |x| x.sqrt().recip())),
+    ("sin", |_, _, x| native(&x[0], f32::sin, f64::sin)),
+    ("sinh", |_, _, x| native(&x[0], f32::sinh, f64::sinh)),
+    ("sqrt", |_, _, x| native(&x[0], f32::sqrt, f64::sqrt)),
+    ("tan", |_, _, x| native(&x[0], f32::tan, f64::tan)),
+    ("tanh", |_, _, x| native(&x[0], f32::tanh, f64::tanh)),
+    ("sincos", |_, result, x| {
+        native(&x[0], [f32::sin, f32::cos][result], [f64::sin, f64::cos][result])
     }),
-    ("powf", |_, _, x| x[1].float().and_then(|b| through_f64(&x[0], |a| libm::pow(a, b.to_f64())))),
+    ("atan2", |_, _, x| native_pair(x, f32::atan2, f64::atan2)),
+    ("powf", |_, _, x| native_pair(x, f32::powf, f64::powf)),
     ("fpowi", |_, _, x| float(float_power(x[0].float()?, x[1].int()?))),
     ("absf", |_, _, x| float(x[0].float()?.abs())),
     ("copysign", |_, _, x| float(x[0].float()?.copy_sign(x[1].float()?))),
@@ -64,21 +65,23 @@ pub(super) fn bind(hooks: &mut Hooks) {
     lanes::bind(hooks, KERNELS);
 }
 
-fn through_f64(operand: &Value, function: impl Fn(f64) -> f64) -> Run<Value> {
-    let operand = operand.float()?;
-    if operand.kind().width() > 64 {
-        return Err(Stop::unsupported(format!(
-            "it is not available for {}",
-            operand.kind().name()
-        )));
+/// Formats narrower than `f32` are computed in it.
+fn native(operand: &Value, single: impl Fn(f32) -> f32, double: impl Fn(f64) -> f64) -> Run<Value> {
+    let (kind, value) = operand.float().map(|operand| (operand.kind(), operand.to_f64()))?;
+    match kind.width() {
+        ..=32 => float(ApFloat::from_f32(single(value as f32)).convert(kind).0),
+        64 => float(ApFloat::from_f64(kind, double(value))),
+        _ => Err(Stop::unsupported(format!("it is not available for {}", kind.name()))),
     }
-    let result = function(operand.to_f64());
-    // The sign of a NaN from hardware varies by machine.
-    float(if result.is_nan() {
-        ApFloat::nan(operand.kind())
-    } else {
-        ApFloat::from_f64(operand.kind(), result)
-    })
+}
+
+fn native_pair(
+    operands: &[Value],
+    single: fn(f32, f32) -> f32,
+    double: fn(f64, f64) -> f64,
+) -> Run<Value> {
+    let second = operands[1].float()?.to_f64();
+    native(&operands[0], |first| single(first, second as f32), |first| double(first, second))
 }
 
 fn clamp(value: ApFloat, min: ApFloat, max: ApFloat) -> Run<Value> {

@@ -3,7 +3,7 @@
 mod eval;
 
 use crate::arith;
-use crate::lanes::fold_lanes;
+use crate::lanes::{fold_lanes, fold_numbers};
 use ir::interpret::Value;
 use ir::spec::{Dialect, Hooks};
 use ir::{Attr, FloatKind, Fold, OpRef};
@@ -18,6 +18,9 @@ fn bind(hooks: &mut Hooks) {
     for name in ["cbrt", "rsqrt", "fma", "clampf", "fpowi", "sincos"] {
         hooks.op(name).fold(|_, _| None);
     }
+    for name in ["isfinite", "isinf", "isnan", "isnormal"] {
+        hooks.op(name).fold(fold_numbers);
+    }
     for name in ["log", "log2", "log10", "sqrt"] {
         hooks
             .op(name)
@@ -27,28 +30,8 @@ fn bind(hooks: &mut Hooks) {
         .op("log1p")
         .fold(|op, constants| fold_library_call(op, constants, |x| (1.0 + x).is_sign_positive()));
     for name in [
-        "acos",
-        "acosh",
-        "asin",
-        "asinh",
-        "atan",
-        "atan2",
-        "atanh",
-        "cos",
-        "cosh",
-        "erf",
-        "erfc",
-        "exp",
-        "exp2",
-        "expm1",
-        "powf",
-        "round",
-        "roundeven",
-        "sin",
-        "sinh",
-        "tan",
-        "tanh",
-        "trunc",
+        "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cos", "cosh", "erf", "erfc",
+        "exp", "exp2", "expm1", "powf", "round", "sin", "sinh", "tan", "tanh", "trunc",
     ] {
         hooks.op(name).fold(|op, constants| fold_library_call(op, constants, |_| true));
     }
