@@ -15,6 +15,7 @@ pub mod interfaces;
 pub mod interpret;
 pub mod limits;
 pub mod num;
+pub mod parallel;
 pub mod parse;
 pub mod pass;
 pub mod print;

@@ -157,7 +157,7 @@ impl Body {
     }
 
     /// Makes `module`, which lies in the root, the root itself.
-    pub(crate) fn promote_to_root(&mut self, module: OpId) {
+    pub fn promote_to_root(&mut self, module: OpId) {
         self.detach_op(module);
         let old = std::mem::replace(&mut self.root, module);
         self.erase_op(old);

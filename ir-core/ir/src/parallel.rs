@@ -1,0 +1,20 @@
+//! Work on all cores, on threads whose stacks hold the limits on nesting.
+
+use rayon::prelude::*;
+use std::sync::LazyLock;
+
+/// Fewer items than this are not worth waking another thread for.
+const WORTHWHILE: usize = 8;
+
+/// `None` where threads cannot be started; work then stays on the caller's.
+static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+    rayon::ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).build().ok()
+});
+
+/// The results are in the order of `items`, however many threads there are.
+pub fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    match (items.len() >= WORTHWHILE).then(|| POOL.as_ref()).flatten() {
+        Some(pool) => pool.install(|| items.into_par_iter().map(&work).collect()),
+        None => items.into_iter().map(work).collect(),
+    }
+}

@@ -1,0 +1,154 @@
+//! What the splitter needs to know of one line. No string or comment spans lines, so each stands alone.
+
+use ir::parse::{Lexer, Tok, is_separator};
+
+/// How a line starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Start {
+    #[default]
+    Blank,
+    Separator,
+    Alias,
+    Trailer,
+    Module,
+    /// An op that is named like a function or another top-level definition.
+    Header,
+    /// Any other op without results.
+    Op,
+    /// An op with results, or a block label.
+    Value,
+    CloseBrace,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Line<'a> {
+    pub offset: usize,
+    text: &'a str,
+    pub indent: u32,
+    /// Opening minus closing braces, and the lowest that this count gets along the line.
+    pub delta: i64,
+    pub lowest: i64,
+    /// The length without comment and trailing white space.
+    code_end: usize,
+}
+
+const HEADER_ENDINGS: [&str; 5] = ["func", "module", "global", "component", "circuit"];
+
+static IS_NOTABLE: [bool; 256] = {
+    let (mut table, mut at, notable) = ([false; 256], 0, b"\n\r\"/{}");
+    while at < notable.len() {
+        table[notable[at] as usize] = true;
+        at += 1;
+    }
+    table
+};
+
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let mut offset = 0;
+    std::iter::from_fn(move || {
+        let line = (offset < text.len()).then(|| Line::read(text, offset))?;
+        offset += line.text.len() + 1;
+        Some(line)
+    })
+}
+
+/// The position after the string whose contents start at `at`, or the end of its line.
+fn string_end(bytes: &[u8], mut at: usize) -> usize {
+    loop {
+        at += memchr::memchr3(b'"', b'\\', b'\n', &bytes[at..]).unwrap_or(bytes.len() - at);
+        match (bytes.get(at), bytes.get(at + 1)) {
+            (Some(b'"'), _) => return at + 1,
+            (Some(b'\\'), Some(b'"' | b'\\')) => at += 2,
+            (Some(b'\\'), _) => at += 1,
+            _ => return at,
+        }
+    }
+}
+
+impl<'a> Line<'a> {
+    fn read(text: &'a str, offset: usize) -> Line<'a> {
+        let bytes = &text.as_bytes()[offset..];
+        let indent = bytes.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let (mut at, mut delta, mut lowest, mut comment) = (indent, 0, 0, None);
+        loop {
+            at += bytes[at..].iter().take_while(|&&byte| !IS_NOTABLE[byte as usize]).count();
+            match bytes.get(at) {
+                None | Some(b'\n' | b'\r') => break,
+                Some(b'"') => at = string_end(bytes, at + 1) - 1,
+                Some(b'{') => delta += 1,
+                Some(b'}') => (delta, lowest) = (delta - 1, lowest.min(delta - 1)),
+                Some(_) if bytes.get(at + 1) == Some(&b'/') => {
+                    comment = Some(at);
+                    at +=
+                        memchr::memchr2(b'\n', b'\r', &bytes[at..]).unwrap_or(bytes.len() - at) - 1;
+                }
+                Some(_) => {}
+            }
+            at += 1;
+        }
+        let text = &text[offset..offset + at];
+        let code_end = bytes[..comment.unwrap_or(at)].trim_ascii_end().len();
+        Line { offset, text, indent: indent as u32, delta, lowest, code_end }
+    }
+
+    fn code(&self) -> &'a str {
+        &self.text[..self.code_end]
+    }
+
+    pub fn is_separator(&self) -> bool {
+        self.code_end == 0 && is_separator(self.text)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.code_end == 0 || self.code() == "\u{feff}"
+    }
+
+    /// Whether what the line says cannot end with it.
+    pub fn ends_open(&self) -> bool {
+        self.code().ends_with([',', '(', '[', '<', ':', '=']) || self.code().ends_with("->")
+    }
+
+    /// Whether the line ends in a brace that, in a module's header, can only open its region.
+    pub fn ends_module_header(&self) -> bool {
+        let before = self.code().strip_suffix('{').map(str::trim_end);
+        before.is_some_and(|it| {
+            !it.trim_start().is_empty() && !it.ends_with("attributes") && !it.ends_with('<')
+        })
+    }
+
+    pub fn is_generic(&self) -> bool {
+        self.text.trim_start().starts_with('"')
+    }
+
+    pub fn start(&self) -> Start {
+        let mut tokens = Lexer::new(self.code());
+        let first = tokens.next_token();
+        let word = self.text[first.span.range()].trim_matches('"');
+        let mut kinds = tokens.map(|token| token.kind);
+        match first.kind {
+            Tok::End if self.is_separator() => Start::Separator,
+            Tok::End => Start::Blank,
+            Tok::Hash | Tok::Bang if kinds.next() == Some(Tok::Equal) => Start::Alias,
+            Tok::TrailerOpen => Start::Trailer,
+            Tok::RBrace => Start::CloseBrace,
+            Tok::Caret => Start::Value,
+            Tok::Percent => {
+                let mut rest = kinds.skip_while(|it| {
+                    matches!(it, Tok::Percent | Tok::Comma | Tok::Colon | Tok::Int)
+                });
+                let defines = rest.next() == Some(Tok::Equal) && rest.next() != Some(Tok::Percent);
+                if defines { Start::Value } else { Start::Other }
+            }
+            Tok::Bare | Tok::String => match (first.kind, kinds.next()) {
+                (Tok::String, next) if next != Some(Tok::LParen) => Start::Other,
+                (_, Some(Tok::Equal)) => Start::Other,
+                _ if word == "module" || word == "builtin.module" => Start::Module,
+                (Tok::Bare, _) if !word.contains('.') => Start::Other,
+                _ if HEADER_ENDINGS.iter().any(|ending| word.ends_with(ending)) => Start::Header,
+                _ => Start::Op,
+            },
+            _ => Start::Other,
+        }
+    }
+}
