@@ -25,6 +25,10 @@ pub enum RegionSimplify {
     Aggressive,
 }
 
+/// An interface for ops with regions: a pattern that the driver tries wherever it folds. It serves
+/// where MLIR has a fold that changes control flow.
+pub struct AlwaysApplied(pub Pattern);
+
 /// The settings of the driver.
 #[derive(Clone, Copy)]
 pub struct Greedy<'p> {
@@ -157,7 +161,7 @@ impl<'p> Greedy<'p> {
             budget.charge(1)?;
             if rw.op(op).is_trivially_dead() {
                 rw.erase_op(op);
-            } else if !(self.folds && rw.fold_op(op)) {
+            } else if !(self.folds && (rw.fold_op(op) || apply_always(rw, op))) {
                 if !self.apply_patterns(rw, op) {
                     continue;
                 }
@@ -185,6 +189,15 @@ impl<'p> Greedy<'p> {
             Patterns::Custom(pattern) => apply(pattern),
         }
     }
+}
+
+fn apply_always(rw: &mut Rewriter<'_>, op: OpId) -> bool {
+    let view = rw.op(op);
+    let pattern = (!view.regions().is_empty()).then(|| view.interface::<AlwaysApplied>()).flatten();
+    pattern.is_some_and(|AlwaysApplied(pattern)| {
+        rw.at(op);
+        pattern(rw, op)
+    })
 }
 
 fn worklist<'r>(rw: &'r mut Rewriter<'_>) -> &'r mut Worklist {

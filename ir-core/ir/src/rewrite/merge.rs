@@ -1,6 +1,6 @@
 //! Merges blocks that differ only in the outside values that they use.
 
-use super::regions::{erase_block_arguments, forwarded};
+use super::regions::{forwarded, stop_passing};
 use super::{Rewriter, Values};
 use crate::{Attrs, BlockId, Body, RegionId, Type, Use, ValueId};
 use indexmap::IndexMap;
@@ -141,7 +141,8 @@ pub(super) fn erase_uniform_arguments(rw: &mut Rewriter<'_>, region: RegionId) {
             }
         }
         if doomed.contains(&true) {
-            erase_block_arguments(rw, block, |index| doomed[index]);
+            stop_passing(rw, block, &doomed);
+            rw.erase_arguments(block, |index| doomed[index]);
         }
     }
 }

@@ -13,7 +13,7 @@ mod worklist;
 pub use builder::OpBuilder;
 pub use constants::ConstantPool;
 pub use fold::{Fold, Folded, fold, fold_with};
-pub use greedy::{Greedy, Patterns, RegionSimplify};
+pub use greedy::{AlwaysApplied, Greedy, Patterns, RegionSimplify};
 pub use regions::{blocks_in_post_order, erase_unreachable_blocks, simplify_regions};
 
 use crate::{Attr, Attrs, BlockId, Body, InsertPoint, Mapping, OpId, OpState, Origin};

@@ -158,28 +158,23 @@ fn erase_dead_code(rw: &mut Rewriter<'_>, region: RegionId) {
     }
     live.propagate();
     let Liveness { ops, arguments, .. } = live;
-    for &block in &inner_blocks {
-        let is_live: Vec<bool> =
-            rw.arguments(block).iter().map(|it| arguments.contains(it)).collect();
-        if is_live.contains(&false) {
-            erase_block_arguments(rw, block, |index| !is_live[index]);
-        }
-    }
+    let dead_arguments = |block: BlockId| {
+        let is_dead = Vec::from_iter(rw.arguments(block).iter().map(|it| !arguments.contains(it)));
+        is_dead.contains(&true).then_some((block, is_dead))
+    };
+    let doomed = Vec::from_iter(inner_blocks.into_iter().filter_map(dead_arguments));
+    // One dead argument may be passed to another, so all branches let go before any is erased.
+    doomed.iter().for_each(|(block, is_dead)| stop_passing(rw, *block, is_dead));
+    doomed.iter().for_each(|(block, is_dead)| rw.erase_arguments(*block, |index| is_dead[index]));
     sweep(rw, region, &|op| !ops.contains(&op.id));
 }
 
-/// Erases arguments together with what each branch passes to them.
-pub(super) fn erase_block_arguments(
-    rw: &mut Rewriter<'_>,
-    block: BlockId,
-    doomed: impl Fn(usize) -> bool,
-) {
+/// Has each branch into `block` pass nothing to the arguments that are about to be erased.
+pub(super) fn stop_passing(rw: &mut Rewriter<'_>, block: BlockId, doomed: &[bool]) {
     for edge in Vec::from_iter(rw.block_uses(block)) {
         let passed =
-            rw.op(edge.op).successor_operands(edge.index).unwrap_or(&[]).iter().enumerate();
-        let kept =
-            Vec::from_iter(passed.filter(|&(index, _)| !doomed(index)).map(|(_, &value)| value));
+            rw.op(edge.op).successor_operands(edge.index).unwrap_or(&[]).iter().zip(doomed);
+        let kept = Vec::from_iter(passed.filter(|(_, doomed)| !**doomed).map(|(&value, _)| value));
         rw.set_successor_operands(edge.op, edge.index, &kept);
     }
-    rw.erase_arguments(block, doomed);
 }

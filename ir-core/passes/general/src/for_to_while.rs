@@ -15,9 +15,8 @@ pub(crate) fn info() -> PassInfo {
 fn rewrite(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
     let (source, end, step) = (block_of(view, 0), terminator_of(view, 0), view.operand(2));
-    let (inits, mut attrs) =
+    let (inits, attrs) =
         ([&view.operands()[..1], &view.operands()[3..]].concat(), view.attrs().clone());
-    attrs.remove("unsignedCmp");
     let types = rw.types(&inits);
     let new = rw.create("scf.while").group(&inits).results(&types).attrs(attrs);
     let new = new.block_region(&types).block_region(&types).build();

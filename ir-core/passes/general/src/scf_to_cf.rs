@@ -132,7 +132,8 @@ fn lower_for(rw: &mut Rewriter<'_>, op: OpId) {
 }
 
 fn lower_if(rw: &mut Rewriter<'_>, op: OpId) {
-    scf::swap_negated_branches(rw, op);
+    const MOST_NEGATIONS: usize = 64;
+    (0..MOST_NEGATIONS).all(|_| scf::swap_negated_branches(rw, op));
     let (cut, types) = (Cut::at(rw, op), rw.op(op).result_types());
     let mut join = cut.after;
     if !types.is_empty() {
@@ -171,19 +172,29 @@ fn lower_while(rw: &mut Rewriter<'_>, op: OpId) {
     rw.replace_op(op, &passed[1..]);
 }
 
+/// 32 bits only where no selector or case is wider, since that one would pass for another.
+fn flag_width(op: OpRef<'_>) -> u32 {
+    let (body, selector) = (op.body, op.operand(0));
+    let fits = |number: i64| i32::try_from(number).is_ok();
+    let widened = body.defined_by(selector, "arith.index_cast");
+    let is_narrow = body.constant_int(selector).is_some_and(fits)
+        || widened.and_then(|cast| cast.operand_type(0).bit_width()).is_some_and(|bits| bits <= 32);
+    if is_narrow && op.ints("cases").iter().copied().all(fits) { 32 } else { 64 }
+}
+
 fn lower_index_switch(rw: &mut Rewriter<'_>, op: OpId) {
+    let width = flag_width(rw.op(op));
     let (cut, values) = (Cut::at(rw, op), rw.op(op).ints("cases").to_vec());
     let results: Values =
         rw.op(op).result_types().into_iter().map(|ty| rw.add_argument(cut.after, ty)).collect();
     let case = |(&value, region)| {
-        (ApInt::from_i64(64, value), cut.add_branch(rw, op, region, cut.after), Values::new())
+        (ApInt::from_i64(width, value), cut.add_branch(rw, op, region, cut.after), Values::new())
     };
     let cases = Vec::from_iter(values.iter().zip(1..).map(case));
     let default = cut.add_branch(rw, op, 0, cut.after);
     rw.at_end(cut.before);
-    // Any narrower type would let a wide selector or case pass for another.
     let selector = rw.op(op).operand(0);
-    let flag = rw.create("arith.index_cast").operand(selector).result(Type::i64()).value();
+    let flag = rw.create("arith.index_cast").operand(selector).result(Type::int(width)).value();
     switch(rw, flag, (default, &[]), &cases);
     rw.replace_op(op, &results);
 }

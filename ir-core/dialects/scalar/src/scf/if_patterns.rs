@@ -9,7 +9,7 @@ use ir::{Attr, BlockId, Body, OpId, OpRef, RegionId, Rewriter, Use, ValueId};
 /// `%x` for `arith.xori %x, true`.
 fn negated(body: &Body, value: ValueId) -> Option<ValueId> {
     let not = body.defined_by(value, "arith.xori")?;
-    (is_true(body, not.operand(1))?).then(|| not.operand(0))
+    is_true(body, not.operand(1))?.then(|| not.operand(0))
 }
 
 /// `if (not c) A else B` becomes `if c B else A`.

@@ -18,7 +18,7 @@ pub use if_patterns::swap_negated_branches;
 pub use patterns::{flatten_execute_region, inline_reductions};
 
 use ir::interfaces::{LoopLike, RegionBranch, simplify_forwarded_values, verify_region_branch};
-use ir::rewrite::Values;
+use ir::rewrite::{AlwaysApplied, Values};
 use ir::{BlockId, Dialect, Hooks, OpId, OpRef};
 
 pub static DIALECT: Dialect = Dialect::new("scf", &[include_str!("scf.ops")], &[], bind);
@@ -42,7 +42,7 @@ fn bind(hooks: &mut Hooks) {
         .verify(verify::if_op)
         .verify_regions(verify_region_branch)
         .interface(RegionBranch { edges: flow::if_op })
-        .pattern(if_patterns::swap_negated_branches)
+        .interface(AlwaysApplied(swap_negated_branches))
         .pattern(if_patterns::combine_adjacent)
         .pattern(if_patterns::combine_nested)
         .pattern(if_patterns::propagate_condition)

@@ -25,7 +25,11 @@ struct Solver<'a> {
     pending: VecDeque<OpId>,
     queued: FxHashSet<OpId>,
     callees: FxHashMap<OpId, OpId>,
+    /// The calls of each function, and the ops that leave it, that can run.
     callers: FxHashMap<OpId, Vec<OpId>>,
+    exits: FxHashMap<OpId, Vec<OpId>>,
+    /// The ops in those two lists.
+    linked: FxHashSet<OpId>,
     /// Functions that only the known calls enter.
     closed: FxHashSet<OpId>,
     /// Ops that folded to a value other than their operands, by that value.
@@ -46,6 +50,8 @@ pub(super) fn solve(
         queued: FxHashSet::default(),
         callees: FxHashMap::default(),
         callers: FxHashMap::default(),
+        exits: FxHashMap::default(),
+        linked: FxHashSet::default(),
         closed: FxHashSet::default(),
         readers: FxHashMap::default(),
     };
@@ -77,7 +83,6 @@ impl Solver<'_> {
             let mut called = callee(symbols, op).filter(fits);
             if let Some(function) = called {
                 self.callees.insert(op.id, function);
-                self.callers.entry(function).or_default().push(op.id);
             }
             for_each_target(symbols, op, &mut |target| {
                 if called.take_if(|called| *called == target).is_none() {
@@ -161,6 +166,12 @@ impl Solver<'_> {
             self.visit_exit(op, &constants);
         }
         if let Some(&function) = self.callees.get(&op.id) {
+            if self.linked.insert(op.id) {
+                self.callers.entry(function).or_default().push(op.id);
+                for exit in self.exits.get(&function).cloned().unwrap_or_default() {
+                    self.give_results(exit, op.id);
+                }
+            }
             let function = self.body.op(function);
             function.entry_block(0).into_iter().for_each(|entry| self.reach(entry));
             self.forward(op.operands(), function.region_arguments(0));
@@ -177,7 +188,7 @@ impl Solver<'_> {
         let taken =
             op.interface::<ConditionalBranch>().and_then(|branch| (branch.taken)(op, constants));
         for (index, &block) in op.successors().iter().enumerate() {
-            if taken.is_none_or(|taken| taken == index) {
+            if taken.is_none_or(|taken| op.successors()[taken] == block) {
                 self.reach(block);
                 self.forward(
                     op.successor_operands(index).unwrap_or(&[]),
@@ -196,13 +207,20 @@ impl Solver<'_> {
             self.enter_regions(parent);
             self.vary(parent.results());
         }
+        if parent.has(Trait::Function) && self.linked.insert(op.id) {
+            self.exits.entry(parent.id).or_default().push(op.id);
+        }
         for call in self.callers.get(&parent.id).cloned().unwrap_or_default() {
-            let results = self.body.op(call).results();
-            if op.has(Trait::ReturnLike) {
-                self.forward(op.operands(), results)
-            } else {
-                self.vary(results)
-            }
+            self.give_results(op.id, call);
+        }
+    }
+
+    fn give_results(&mut self, exit: OpId, call: OpId) {
+        let (exit, results) = (self.body.op(exit), self.body.op(call).results());
+        if exit.has(Trait::ReturnLike) {
+            self.forward(exit.operands(), results)
+        } else {
+            self.vary(results)
         }
     }
 
