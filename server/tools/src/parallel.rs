@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use ir::Cancel;
 
 /// `work` on each item, begun in order, one per core. After a cancellation the result is empty.
-pub(crate) fn map<T: Sync, R: Send>(
+pub fn map<T: Sync, R: Send>(
     items: &[T],
     cancel: &Cancel,
     work: impl Fn(&T) -> R + Sync,

@@ -244,6 +244,13 @@ impl Plan {
         self.mistake.as_deref()
     }
 
+    /// `note` as a quiet diagnostic, for a front end with no status bar.
+    pub fn notice(&self) -> Option<Diagnostic> {
+        let note = self.note.as_ref().filter(|_| self.mistake.is_none())?;
+        let message = if self.is_runnable { note.clone() } else { format!("the pipeline did not run: {note}") };
+        Some(*Diagnostic::new(ir::Severity::Hint, self.span, message))
+    }
+
     /// An error about the pipeline or the tool as a whole.
     pub(crate) fn general_error(&self, message: &str) -> Diagnostic {
         *Diagnostic::error(self.span, message)

@@ -97,6 +97,11 @@ pub fn end_children() {
     }
 }
 
+/// Makes an interrupt, a hang-up or a request to terminate call [`end_children`] before it takes effect.
+pub fn end_children_on_signal() {
+    system::before_termination(end_children);
+}
+
 /// A temporary folder for children to work in, removed on drop.
 pub(crate) struct Folder(tempfile::TempDir);
 

@@ -11,6 +11,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::passes::Passes;
 use crate::process::Limits;
+use crate::programs::Program;
 
 /// The name of the settings file. The nearest one above a document applies to it.
 pub const SETTINGS_FILE: &str = "mlir-analyzer.toml";
@@ -35,6 +36,14 @@ pub struct UserSettings {
     /// A program that the user asked for by name; it comes before all others, and needs no trust.
     #[serde(skip)]
     pub requested_tool: Option<String>,
+}
+
+impl UserSettings {
+    /// With `program` as the requested tool, if it exists.
+    pub fn requesting(self, program: &str) -> Result<UserSettings, String> {
+        Program::locate(program, Path::new(""))?;
+        Ok(UserSettings { requested_tool: Some(program.into()), ..self })
+    }
 }
 
 /// A `[[dialect]]` table. Paths are absolute.

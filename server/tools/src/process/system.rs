@@ -40,6 +40,23 @@ pub(super) fn kill_group(leader: u32) {
 #[cfg(not(unix))]
 pub(super) fn kill_group(_: u32) {}
 
+#[cfg(unix)]
+pub(super) fn before_termination(clean_up: fn()) {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM]) else { return };
+    std::thread::spawn(move || {
+        for signal in &mut signals {
+            clean_up();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    });
+}
+
+/// Windows sends an interrupt to every process of the console.
+#[cfg(not(unix))]
+pub(super) fn before_termination(_: fn()) {}
+
 /// The memory in use by a process and its descendants, where `/proc` tells it. Address space is not
 /// limited, since builds with a sanitizer reserve terabytes of it.
 pub(super) fn resident_bytes(process: u32) -> u64 {

@@ -1,0 +1,48 @@
+//! One module for each command. Each returns its exit status.
+
+mod check;
+mod cut;
+mod test;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::CommandFactory;
+use ir::Registry;
+use ir_driver::WRONG_CALL;
+use tools::Workspace;
+
+use crate::arguments::{Arguments, Command, InputStyle, LogLevel, Server};
+use crate::documents::Refusal;
+
+pub fn run(registry: Registry, command: Command) -> u8 {
+    let workspace = Workspace::new(Arc::new(registry));
+    let status = match command {
+        Command::Check(arguments) => check::run(&workspace, &arguments),
+        Command::Preview(_) | Command::Fmt(_) => Ok(2),
+        Command::Test(arguments) => test::run(&workspace, arguments),
+        Command::Reduce(arguments) => cut::reduce(&workspace, &arguments),
+        Command::Extract(arguments) => cut::extract(&workspace, &arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "mlir-analyzer", &mut script);
+            Ok(ir_driver::write_stdout(&String::from_utf8_lossy(&script)))
+        }
+        Command::Opt(_) | Command::Translate(_) | Command::Run(_) => Ok(fail(WRONG_CALL, "the command must come first")),
+    };
+    status.unwrap_or_else(|refusal| refusal.report())
+}
+
+/// `opt`, `translate` and `run`.
+pub fn drive(registry: Registry, words: &[String]) -> ExitCode {
+    ir_driver::main(&registry, words)
+}
+
+pub fn serve(registry: Registry, flags: &Server) -> ExitCode {
+    let _ = (registry, flags.lit_test || flags.input_style == Some(InputStyle::Delimited), flags.log == Some(LogLevel::Verbose), flags.pretty);
+    ExitCode::FAILURE
+}
+
+pub fn fail(status: u8, message: &str) -> u8 {
+    Refusal { status, file: None, message: message.into() }.report()
+}
