@@ -1,1 +1,12 @@
 //! Every built-in dialect and pass in one registry.
+
+pub fn registry() -> ir::Registry {
+    let mut registry = ir::Registry::new();
+    dialects_clift::register(&mut registry);
+    dialects_llvm::register(&mut registry);
+    dialects_scalar::register(&mut registry);
+    passes_clift::register(&mut registry);
+    passes_general::register(&mut registry);
+    passes_import_llvm::register(&mut registry);
+    registry
+}

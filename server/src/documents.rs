@@ -40,7 +40,9 @@ impl Refusal {
     /// Returns the exit status.
     pub fn report(&self) -> u8 {
         match &self.file {
-            Some(file) => report(file, "", &[*Diagnostic::error(ir::Span::default(), &self.message)]),
+            Some(file) => {
+                report(file, "", &[*Diagnostic::error(ir::Span::default(), &self.message)])
+            }
             None => eprint(&format!("error: {}\n", self.message)),
         }
         self.status
@@ -80,12 +82,14 @@ impl Document {
     }
 
     pub fn offset_of(&self, function: &str) -> Result<usize, Refusal> {
-        tools::function_named(&self.text, function, self.project.registry()).map_err(Refusal::wrong_call)
+        tools::function_named(&self.text, function, self.project.registry())
+            .map_err(Refusal::wrong_call)
     }
 }
 
 pub fn user_settings(passes: &Passes) -> Result<UserSettings, Refusal> {
-    let settings = UserSettings { trusted: passes.trust, root: Some(".".into()), ..UserSettings::default() };
+    let settings =
+        UserSettings { trusted: passes.trust, root: Some(".".into()), ..UserSettings::default() };
     match &passes.tool {
         Some(tool) => settings.requesting(tool).map_err(Refusal::wrong_call),
         None => Ok(settings),
@@ -104,7 +108,11 @@ pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Refusal> {
         }
         collect(path, &mut files)?;
         if files.len() == before {
-            let message = format!("'{}' holds no file that ends in .{}", path.display(), EXTENSIONS.join(", ."));
+            let message = format!(
+                "'{}' holds no file that ends in .{}",
+                path.display(),
+                EXTENSIONS.join(", .")
+            );
             return Err(Refusal::wrong_call(message));
         }
     }
@@ -113,13 +121,19 @@ pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Refusal> {
 
 fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), Refusal> {
     let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.map_err(|error| Refusal::wrong_call(format!("cannot read '{}': {error}", folder.display())))?;
+    let mut entries = entries.map_err(|error| {
+        Refusal::wrong_call(format!("cannot read '{}': {error}", folder.display()))
+    })?;
     entries.sort_by_key(std::fs::DirEntry::file_name);
-    for entry in entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+    for entry in
+        entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+    {
         let path = entry.path();
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             collect(&path, files)?;
-        } else if path.extension().is_some_and(|end| EXTENSIONS.iter().any(|known| end == *known)) && path.is_file() {
+        } else if path.extension().is_some_and(|end| EXTENSIONS.iter().any(|known| end == *known))
+            && path.is_file()
+        {
             files.push(path);
         }
     }

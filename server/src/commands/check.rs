@@ -27,8 +27,14 @@ pub fn run(workspace: &Workspace, arguments: &Check) -> Result<u8, Refusal> {
             Err(refusal) => return Err(refusal),
         };
         let Document { name, text, project, plan } = &document;
-        for problems in project.problems(text).into_iter().filter(|problems| seen.insert(problems.path.clone())) {
-            findings.add(&problems.path.display().to_string(), &problems.text, &problems.diagnostics);
+        for problems in
+            project.problems(text).into_iter().filter(|problems| seen.insert(problems.path.clone()))
+        {
+            findings.add(
+                &problems.path.display().to_string(),
+                &problems.text,
+                &problems.diagnostics,
+            );
         }
         let mut diagnostics = plan.finish(text, native(&document), effort, &Cancel::default());
         diagnostics.splice(0..0, plan.notice());
@@ -45,7 +51,8 @@ fn native(document: &Document) -> Vec<Diagnostic> {
     let registry = document.project.registry();
     let mut all = Vec::new();
     for chunk in ir::parse::split_chunks(&document.text) {
-        let mut parsed = ir::parse::parse(&document.text[chunk.clone()], registry, &Default::default());
+        let mut parsed =
+            ir::parse::parse(&document.text[chunk.clone()], registry, &Default::default());
         if parsed.is_whole {
             let options = ir::VerifyOptions { registry: Some(registry), ..Default::default() };
             parsed.diagnostics.extend(ir::verify(&parsed.body, parsed.body.root(), &options));
@@ -68,14 +75,17 @@ impl Findings {
         let source = Source::new(name, text);
         match self.format {
             Format::Text => documents::report(name, text, diagnostics),
-            Format::Json => self.json.extend(diagnostics.iter().map(|diagnostic| to_json(diagnostic, &source))),
+            Format::Json => {
+                self.json.extend(diagnostics.iter().map(|diagnostic| to_json(diagnostic, &source)))
+            }
         }
     }
 }
 
 fn to_json(diagnostic: &Diagnostic, source: &Source) -> Value {
     let located = |span: Span, message: &str| {
-        let [(line, column), (end_line, end_column)] = [span.start, span.end].map(|at| source.position(at as usize));
+        let [(line, column), (end_line, end_column)] =
+            [span.start, span.end].map(|at| source.position(at as usize));
         json!({"file": source.name, "line": line, "column": column, "endLine": end_line, "endColumn": end_column, "message": message})
     };
     let note = |note: &ir::Note| match &note.place {

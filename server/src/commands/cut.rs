@@ -19,7 +19,11 @@ pub fn reduce(workspace: &Workspace, arguments: &Reduce) -> Result<u8, Refusal> 
     };
     let reduced = document.plan.reduce(&document.text, offset, &Cancel::default(), &progress);
     progress("");
-    let reduced = reduced.map_err(|message| Refusal { status: FAILURE, file: Some(document.name), message })?;
+    let reduced = reduced.map_err(|message| Refusal {
+        status: FAILURE,
+        file: Some(document.name),
+        message,
+    })?;
     Ok(ir_driver::write_stdout(&reduced))
 }
 
@@ -31,7 +35,8 @@ pub fn extract(workspace: &Workspace, arguments: &Extract) -> Result<u8, Refusal
         line.ok_or_else(|| Refusal::wrong_call(format!("'{}' has no line {number}", document.name)))
     };
     let named = arguments.function.iter().map(|name| document.offset_of(name));
-    let offsets: Vec<usize> = named.chain(arguments.line.iter().map(line_start)).collect::<Result<_, _>>()?;
+    let offsets: Vec<usize> =
+        named.chain(arguments.line.iter().map(line_start)).collect::<Result<_, _>>()?;
     let text = tools::extract(&document.text, &offsets, document.project.registry());
     Ok(ir_driver::write_stdout(&text.map_err(Refusal::wrong_call)?))
 }

@@ -28,7 +28,9 @@ pub fn run(registry: Registry, command: Command) -> u8 {
             clap_complete::generate(shell, &mut Arguments::command(), "mlir-analyzer", &mut script);
             Ok(ir_driver::write_stdout(&String::from_utf8_lossy(&script)))
         }
-        Command::Opt(_) | Command::Translate(_) | Command::Run(_) => Ok(fail(WRONG_CALL, "the command must come first")),
+        Command::Opt(_) | Command::Translate(_) | Command::Run(_) => {
+            Ok(fail(WRONG_CALL, "the command must come first"))
+        }
     };
     status.unwrap_or_else(|refusal| refusal.report())
 }
@@ -39,7 +41,12 @@ pub fn drive(registry: Registry, words: &[String]) -> ExitCode {
 }
 
 pub fn serve(registry: Registry, flags: &Server) -> ExitCode {
-    let _ = (registry, flags.lit_test || flags.input_style == Some(InputStyle::Delimited), flags.log == Some(LogLevel::Verbose), flags.pretty);
+    let _ = (
+        registry,
+        flags.lit_test || flags.input_style == Some(InputStyle::Delimited),
+        flags.log == Some(LogLevel::Verbose),
+        flags.pretty,
+    );
     ExitCode::FAILURE
 }
 

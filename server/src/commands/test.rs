@@ -51,9 +51,19 @@ pub fn run(workspace: &Workspace, arguments: Test) -> Result<u8, Refusal> {
 impl Tally {
     fn add(&mut self, document: &Document, results: &[TestResult], verbose: bool) {
         let Document { name, text, project, .. } = document;
-        for problems in project.problems("").into_iter().filter(|found| self.settings_seen.insert(found.path.clone())) {
-            documents::report(&problems.path.display().to_string(), &problems.text, &problems.diagnostics);
-            self.status = self.status.max(u8::from(problems.diagnostics.iter().any(ir::Diagnostic::is_error)));
+        for problems in project
+            .problems("")
+            .into_iter()
+            .filter(|found| self.settings_seen.insert(found.path.clone()))
+        {
+            documents::report(
+                &problems.path.display().to_string(),
+                &problems.text,
+                &problems.diagnostics,
+            );
+            self.status = self
+                .status
+                .max(u8::from(problems.diagnostics.iter().any(ir::Diagnostic::is_error)));
         }
         let source = Source::new(name, text);
         // Neighbours with the same outcome get one line.

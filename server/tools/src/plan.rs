@@ -247,7 +247,11 @@ impl Plan {
     /// `note` as a quiet diagnostic, for a front end with no status bar.
     pub fn notice(&self) -> Option<Diagnostic> {
         let note = self.note.as_ref().filter(|_| self.mistake.is_none())?;
-        let message = if self.is_runnable { note.clone() } else { format!("the pipeline did not run: {note}") };
+        let message = if self.is_runnable {
+            note.clone()
+        } else {
+            format!("the pipeline did not run: {note}")
+        };
         Some(*Diagnostic::new(ir::Severity::Hint, self.span, message))
     }
 

@@ -44,7 +44,9 @@ pub(super) fn kill_group(_: u32) {}
 pub(super) fn before_termination(clean_up: fn()) {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM]) else { return };
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM]) else {
+        return;
+    };
     std::thread::spawn(move || {
         for signal in &mut signals {
             clean_up();
