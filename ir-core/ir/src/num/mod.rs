@@ -4,6 +4,8 @@ mod decimal;
 mod float;
 mod format;
 mod int;
+#[cfg(test)]
+mod tests;
 
 pub use float::ApFloat;
 pub use format::FloatKind;

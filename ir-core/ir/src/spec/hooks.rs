@@ -49,6 +49,8 @@ hook_set!(OpHooks, OpBinding, {
     parse: fn(&mut Parser<'_>, &mut OpState) -> Checked,
     /// Prints what follows the op's name, starting with a space.
     print: fn(&mut Printer<'_>, OpRef<'_>),
+    /// Conditions on the slots' types that are checked before the traits, like a `PredOpTrait`.
+    predicates: fn(OpRef<'_>) -> Checked,
     /// Runs after the declared checks, before the ops inside are verified.
     verify: fn(OpRef<'_>) -> Checked,
     /// Runs after the ops inside are verified.

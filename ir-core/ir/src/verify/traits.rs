@@ -6,6 +6,7 @@ use crate::{Checked, DYNAMIC, OpRef, SmallVec, Trait, Type, TypeKind, ValueId, r
 
 pub(super) fn check(op: OpRef<'_>) -> Checked {
     op.spec.relations.iter().try_for_each(|relation| related(op, relation))?;
+    op.spec.hooks.predicates.map_or(Ok(()), |check| check(op))?;
     if op.has(Trait::Terminator) {
         require!(
             op,

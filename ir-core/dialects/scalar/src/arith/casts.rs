@@ -11,9 +11,9 @@ pub(super) fn bind(hooks: &mut Hooks) {
     let narrows = |from: &[Type], to: &[Type]| converts(from, to, |a, b| width(a) > width(b));
     hooks
         .op("conversion")
-        .verify(verify_tensor_dimensions)
+        .predicates(verify_tensor_dimensions)
         .cast_compatible(|from, to| converts(from, to, |_, _| true));
-    hooks.op("scaled_resize").verify(verify_tensor_dimensions);
+    hooks.op("scaled_resize").predicates(verify_tensor_dimensions);
     hooks.op("extui").cast_compatible(widens).fold(fold_extension);
     hooks
         .op("extsi")
@@ -53,13 +53,15 @@ fn converts(from: &[Type], to: &[Type], elements_fit: fn(&Type, &Type) -> bool) 
         && elements_fit(from.element_or_self(), to.element_or_self())
 }
 
+fn dimensions(ty: &Type) -> &[i64] {
+    ty.shape().filter(|_| ty.is_tensor()).unwrap_or(&[])
+}
+
 fn verify_tensor_dimensions(op: OpRef<'_>) -> Checked {
     let (from, to) = (op.operand_type(0), op.result_type(0));
     require!(
         op,
-        !from.is_tensor()
-            || !to.is_tensor()
-            || from.shape().unwrap_or(&[]) == to.shape().unwrap_or(&[]),
+        dimensions(from) == dimensions(to) || from.is_opaque() || to.is_opaque(),
         "failed to verify that input and output have the same tensor dimensions"
     );
     Ok(())

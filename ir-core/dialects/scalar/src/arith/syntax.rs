@@ -10,7 +10,7 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.directive("SelectTypes", parse_select_types, print_select_types);
     hooks.op("constant").verify(verify_constant).names(name_constant);
     hooks.op("muli").names(name_scalable_size);
-    hooks.op("select").verify(verify_select);
+    hooks.op("select").predicates(verify_select);
 }
 
 /// `i1`, in the shape of `ty`.

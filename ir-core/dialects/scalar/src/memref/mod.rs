@@ -1,6 +1,7 @@
 //! The `memref` dialect: buffers and views of them. Its public modules also serve the other dialects
 //! that slice and reshape.
 
+mod eval;
 pub mod layout;
 pub mod mixed;
 pub mod reshape;
@@ -10,6 +11,7 @@ mod syntax;
 mod verify;
 mod verify_views;
 
+pub(crate) use eval::transfer;
 pub use syntax::name_after_op;
 pub use verify_views::metadata_types;
 
@@ -20,6 +22,7 @@ pub static DIALECT: Dialect =
     Dialect::new("memref", &[include_str!("ops.decl")], &[&arith::DIALECT], bind);
 
 fn bind(hooks: &mut Hooks) {
+    eval::bind(hooks);
     hooks.dialect.materialize = Some(arith::materialize);
     hooks.attr_test("power_of_two", |attr| {
         attr.as_i64().is_some_and(|value| value > 0 && value.count_ones() == 1)

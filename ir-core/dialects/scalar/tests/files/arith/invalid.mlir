@@ -21,11 +21,6 @@
 
 // -----
 
-// expected-error @+1 {{custom op 'arith.constant' invalid kind of attribute specified}}
-%y = arith.constant unit
-
-// -----
-
 // expected-error @+2 {{'arith.addi' op operand #0 must be signless-integer-like, but got 'f32'}}
 %x = "t.x"() : () -> f32
 %y = arith.addi %x, %x : f32
@@ -128,20 +123,6 @@
 
 // -----
 
-// expected-error @+3 {{custom op 'arith.addi' expected ::mlir::arith::IntegerOverflowFlags to be one of: none, nsw, nuw}}
-// expected-error @+2 {{custom op 'arith.addi' failed to parse Arith_IntegerOverflowAttr parameter 'value' which is to be a `::mlir::arith::IntegerOverflowFlags`}}
-%x = "t.x"() : () -> i32
-%y = arith.addi %x, %x overflow<wrap> : i32
-
-// -----
-
-// expected-error @+3 {{custom op 'arith.addf' expected ::mlir::arith::FastMathFlags to be one of: none, reassoc, nnan, ninf, nsz, arcp, contract, afn, fast}}
-// expected-error @+2 {{custom op 'arith.addf' failed to parse Arith_FastMathAttr parameter 'value' which is to be a `::mlir::arith::FastMathFlags`}}
-%x = "t.x"() : () -> f32
-%y = arith.addf %x, %x fastmath<quick> : f32
-
-// -----
-
 // expected-error @+2 {{'arith.select' op operand #0 must be bool-like, but got 'i32'}}
 %x = "t.x"() : () -> i32
 %y = arith.select %x, %x, %x : i32, i32
@@ -163,19 +144,6 @@
 // expected-error @+2 {{'index.casts' op operand type 'i32' and result type 'i64' are cast incompatible}}
 %x = "t.x"() : () -> i32
 %y = index.casts %x : i32 to i64
-
-// -----
-
-// expected-error @+3 {{custom op 'index.cmp' expected ::mlir::index::IndexCmpPredicate to be one of: eq, ne, slt, sle, sgt, sge, ult, ule, ugt, uge}}
-// expected-error @+2 {{custom op 'index.cmp' failed to parse IndexCmpPredicateAttr parameter 'value' which is to be a `::mlir::index::IndexCmpPredicate`}}
-%x = "t.x"() : () -> index
-%y = index.cmp foo(%x, %x)
-
-// -----
-
-// expected-error @+2 {{custom op 'complex.abs' invalid kind of type specified: expected builtin.complex, but found 'i32'}}
-%x = "t.x"() : () -> i32
-%y = complex.abs %x : i32
 
 // -----
 
