@@ -1,9 +1,10 @@
-//! The `opt` and `translate` commands over any registry, terminal diagnostics, and file tests.
+//! The `opt`, `translate` and `run` commands over any registry, terminal diagnostics, and file tests.
 
 pub mod expected;
 mod flags;
 pub mod input;
 mod opt;
+mod run;
 mod source;
 pub mod terminal;
 pub mod testing;
@@ -81,7 +82,8 @@ pub fn run(registry: &Registry, arguments: &[String], call: &Call) -> Output {
             Ok(flags) => opt::run(registry, &flags, call),
             Err(message) => Output::error(WRONG_CALL, message),
         },
-        _ => Output::error(WRONG_CALL, "expected the command 'opt' or 'translate'"),
+        Some("run") => run::run(registry, &arguments[1..], call),
+        _ => Output::error(WRONG_CALL, "expected the command 'opt', 'translate' or 'run'"),
     });
     outcome.unwrap_or_else(|panic| Output::error(FAILURE, format!("internal error: {panic}")))
 }

@@ -49,7 +49,7 @@ pub(crate) fn run(registry: &Registry, flags: &Flags, call: &Call) -> Output {
     output
 }
 
-fn unreadable(name: &str, exists: bool, reason: &str) -> Output {
+pub(crate) fn unreadable(name: &str, exists: bool, reason: &str) -> Output {
     let status = if exists { FAILURE } else { WRONG_CALL };
     Output { stdout: String::new(), stderr: format!("{name}:1:1: error: {reason}\n"), status }
 }

@@ -78,7 +78,7 @@ impl Stop {
 
     /// Blames `op`, unless an op inside it has been blamed.
     #[cold]
-    fn at(self, op: OpRef<'_>) -> Stop {
+    pub fn at(self, op: OpRef<'_>) -> Stop {
         if self.is_placed {
             return self;
         }
