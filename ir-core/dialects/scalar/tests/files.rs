@@ -12,5 +12,8 @@ fn declarations_compile() {
 
 #[test]
 fn files() {
-    ir_driver::testing::check_folder(&registry(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files"));
+    ir_driver::testing::check_folder(
+        &registry(),
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files"),
+    );
 }

@@ -15,7 +15,8 @@ fn registry() -> Registry {
 }
 
 fn run(text: &str, words: &[&str]) -> Output {
-    let arguments: Vec<String> = ["run", "-"].iter().chain(words).map(|word| word.to_string()).collect();
+    let arguments: Vec<String> =
+        ["run", "-"].iter().chain(words).map(|word| word.to_string()).collect();
     ir_driver::run(&registry(), &arguments, &Call { stdin: Some(text), ..Call::default() })
 }
 
@@ -31,14 +32,32 @@ fn assert_stops(body: &str, expected: &str) {
 
 #[test]
 fn undefined_behaviour_is_reported_on_its_op() {
-    assert_stops("%0 = arith.divui %one, %zero : index", "2:6: error: 'arith.divui' op has undefined behaviour: division by zero");
-    assert_stops("%0 = memref.load %m[%one] : memref<?xi8>", "index [1] is out of bounds for sizes [1]");
-    assert_stops("memref.dealloc %m : memref<?xi8>\n%0 = memref.load %m[%zero] : memref<?xi8>", "3:6: error: 'memref.load' op has undefined behaviour: the buffer has been freed");
-    assert_stops("%a = memref.alloca() : memref<i8>\nmemref.dealloc %a : memref<i8>", "not allocated on the heap");
-    assert_stops("%a = memref.alloca() : memref<i1>\n%c = memref.load %a[] : memref<i1>\nscf.if %c {}", "'scf.if' op has undefined behaviour: it depends on a poison");
+    assert_stops(
+        "%0 = arith.divui %one, %zero : index",
+        "2:6: error: 'arith.divui' op has undefined behaviour: division by zero",
+    );
+    assert_stops(
+        "%0 = memref.load %m[%one] : memref<?xi8>",
+        "index [1] is out of bounds for sizes [1]",
+    );
+    assert_stops(
+        "memref.dealloc %m : memref<?xi8>\n%0 = memref.load %m[%zero] : memref<?xi8>",
+        "3:6: error: 'memref.load' op has undefined behaviour: the buffer has been freed",
+    );
+    assert_stops(
+        "%a = memref.alloca() : memref<i8>\nmemref.dealloc %a : memref<i8>",
+        "not allocated on the heap",
+    );
+    assert_stops(
+        "%a = memref.alloca() : memref<i1>\n%c = memref.load %a[] : memref<i1>\nscf.if %c {}",
+        "'scf.if' op has undefined behaviour: it depends on a poison",
+    );
     assert_stops("%0 = memref.cast %m : memref<?xi8> to memref<2xi8>", "do not fit 'memref<2xi8>'");
     assert_stops("scf.for %i = %zero to %one step %zero {}", "the step 0 is not positive");
-    assert_stops("%no = arith.constant false\ncf.assert %no, \"too late\"", "'cf.assert' op failed: too late");
+    assert_stops(
+        "%no = arith.constant false\ncf.assert %no, \"too late\"",
+        "'cf.assert' op failed: too late",
+    );
     assert_stops("\"x.y\"() : () -> ()", "'x.y' op cannot be interpreted");
 }
 
@@ -47,7 +66,10 @@ fn limits_end_a_run() {
     assert_stops("cf.br ^spin\n^spin: cf.br ^spin\n^never:", "a loop may be endless");
     assert_stops("%a = memref.alloc() : memref<1000000x1000000xf32>", "elements in one buffer");
     assert_stops("%a = arith.constant dense<1> : tensor<100000000xi8>", "elements in one value");
-    assert_stops("func.call @main(%zero, %one, %m) : (index, index, memref<?xi8>) -> ()", "nested calls");
+    assert_stops(
+        "func.call @main(%zero, %one, %m) : (index, index, memref<?xi8>) -> ()",
+        "nested calls",
+    );
 }
 
 #[test]
@@ -56,8 +78,13 @@ fn arguments_are_read_by_type() {
           -> (i8, f32, vector<2x1xi1>, complex<f32>) {
         return %a, %b, %c, %e : i8, f32, vector<2x1xi1>, complex<f32>
       }";
-    let with = |a, d| run(text, &["--entry", "same", "--print-memrefs", a, "-3", "[[true], [0]]", d, "(1, inf)"]);
-    assert_eq!(with("255", "[[0.1, 2]]").stdout, "-1\n-3.0\n[[-1], [0]]\n(1.0, inf)\n[[0.1, 2.0]]\n");
+    let with = |a, d| {
+        run(text, &["--entry", "same", "--print-memrefs", a, "-3", "[[true], [0]]", d, "(1, inf)"])
+    };
+    assert_eq!(
+        with("255", "[[0.1, 2]]").stdout,
+        "-1\n-3.0\n[[-1], [0]]\n(1.0, inf)\n[[0.1, 2.0]]\n"
+    );
     for (wrong, message) in [
         (with("256", "[[1, 2]]"), "'256' is not a value of type 'i8'"),
         (with("1", "[[1, 2], [3]]"), "is not a value of type 'memref<?x2xf64>'"),
@@ -85,7 +112,8 @@ fn compare(before: &Body, after: &Body) -> Validation {
 fn after_pass(text: &str, pipeline: &str, registry: &Registry) -> Validation {
     let before = parse(text, registry);
     let mut after = before.clone();
-    let report = Pipeline::parse(pipeline, registry).unwrap().run(&mut after, &RunOptions::new(registry));
+    let report =
+        Pipeline::parse(pipeline, registry).unwrap().run(&mut after, &RunOptions::new(registry));
     assert!(matches!(report.outcome, Outcome::Done), "{text}");
     compare(&before, &after)
 }
@@ -99,7 +127,9 @@ fn after_edit(text: &str, old: &str, new: &str) -> Validation {
 #[track_caller]
 fn difference(validation: Validation) -> String {
     match validation {
-        Validation::Differs(found) => format!("{} | {} | {}", found.inputs.join("; "), found.before, found.after),
+        Validation::Differs(found) => {
+            format!("{} | {} | {}", found.inputs.join("; "), found.before, found.after)
+        }
         other => panic!("{other:?}"),
     }
 }
@@ -142,11 +172,17 @@ fn a_pass_that_drops_stores_is_caught() {
     }));
     let store = "%k = arith.constant 77 : i32\n%i = arith.constant 2 : index\nmemref.store %k, %m[%i] : memref<4xi32>\nreturn }";
     let argument = format!("func.func @f(%m: memref<4xi32>) {{ {store}");
-    assert!(difference(after_pass(&argument, "drop-store", &registry)).contains("element 2 of the memory of %m is 77"));
+    assert!(
+        difference(after_pass(&argument, "drop-store", &registry))
+            .contains("element 2 of the memory of %m is 77")
+    );
     let global = format!(
         "func.func @f() {{ %m = memref.get_global @g : memref<4xi32>\n{store}\nmemref.global @g : memref<4xi32> = dense<0>"
     );
-    assert!(difference(after_pass(&global, "drop-store", &registry)).ends_with("of the memory of @g is 0"));
+    assert!(
+        difference(after_pass(&global, "drop-store", &registry))
+            .ends_with("of the memory of @g is 0")
+    );
     let local = format!("func.func @f() {{ %m = memref.alloca() : memref<4xi32>\n{store}");
     assert_agrees(after_pass(&local, "drop-store", &registry));
 }
@@ -159,15 +195,19 @@ fn boundary_values_are_tried() {
         %r = arith.cmpi sgt, %next, %a : i32
         return %r : i1
       }";
-    let always = |text: &str| after_edit(text, "arith.cmpi sgt, %next, %a : i32", "arith.constant true");
+    let always =
+        |text: &str| after_edit(text, "arith.cmpi sgt, %next, %a : i32", "arith.constant true");
     assert_eq!(difference(always(text)), "%a = 2147483647 | result 0 is 0 | result 0 is -1");
     assert_agrees(always(&text.replace("%a, %one", "%a, %one overflow<nsw>")));
-    assert!(difference(after_edit(text, "%a, %one", "%a, %one overflow<nsw>")).ends_with("is poison"));
+    assert!(
+        difference(after_edit(text, "%a, %one", "%a, %one overflow<nsw>")).ends_with("is poison")
+    );
 }
 
 #[test]
 fn undefined_behaviour_may_be_removed_but_not_added() {
-    let safe = "func.func @f(%a: i8, %b: i8) -> i8 { %unused = arith.addi %a, %b : i8\nreturn %a : i8 }";
+    let safe =
+        "func.func @f(%a: i8, %b: i8) -> i8 { %unused = arith.addi %a, %b : i8\nreturn %a : i8 }";
     assert!(difference(after_edit(safe, "addi", "divui")).ends_with("division by zero"));
     assert_agrees(after_edit(&safe.replace("addi", "divui"), "divui", "addi"));
 }
@@ -176,8 +216,14 @@ fn undefined_behaviour_may_be_removed_but_not_added() {
 fn calls_to_unknown_code_are_compared() {
     let text = "func.func @f(%a: i32, %b: i32) { func.call @log(%a) : (i32) -> ()\nreturn }\nfunc.func private @log(i32)";
     assert_agrees(after_edit(text, "@f", "@g"));
-    assert!(difference(after_edit(text, "@log(%a)", "@log(%b)")).contains("outside call 1, to @log, argument 0"));
-    assert!(difference(after_edit(text, "func.call @log(%a) : (i32) -> ()", "")).ends_with("there is no outside call 1"));
+    assert!(
+        difference(after_edit(text, "@log(%a)", "@log(%b)"))
+            .contains("outside call 1, to @log, argument 0")
+    );
+    assert!(
+        difference(after_edit(text, "func.call @log(%a) : (i32) -> ()", ""))
+            .ends_with("there is no outside call 1")
+    );
 }
 
 #[test]
@@ -190,16 +236,37 @@ fn what_cannot_be_run_is_skipped() {
 /// One op on `i8` values, as lines that define `%v{n}` from `%v{a}` and `%v{b}`.
 fn step(n: usize, (choice, a, b, number): (usize, usize, usize, i8)) -> String {
     const BINARY: [&str; 18] = [
-        "addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "minui", "divui", "divsi", "ceildivui",
-        "ceildivsi", "floordivsi", "remui", "remsi", "shli", "shrui", "shrsi",
+        "addi",
+        "subi",
+        "muli",
+        "andi",
+        "ori",
+        "xori",
+        "maxsi",
+        "minui",
+        "divui",
+        "divsi",
+        "ceildivui",
+        "ceildivsi",
+        "floordivsi",
+        "remui",
+        "remsi",
+        "shli",
+        "shrui",
+        "shrsi",
     ];
     let (a, b) = (format!("%v{}", n - 1 - a % n), format!("%v{}", b % n));
-    let (own, either) = (format!("%t{n}"), |first, second| if number % 2 == 0 { first } else { second });
+    let (own, either) =
+        (format!("%t{n}"), |first, second| if number % 2 == 0 { first } else { second });
     let constant = format!("{own} = arith.constant {number} : i8\n");
     match choice {
         0..18 => format!("%v{n} = arith.{} {a}, {b} : i8", BINARY[choice]),
         18..36 => format!("{constant}%v{n} = arith.{} {a}, {own} : i8", BINARY[choice - 18]),
-        36..45 => format!("{constant}%v{n} = arith.{} {own}, {a} overflow<{}> : i8", BINARY[choice % 3], either("nsw", "nuw")),
+        36..45 => format!(
+            "{constant}%v{n} = arith.{} {own}, {a} overflow<{}> : i8",
+            BINARY[choice % 3],
+            either("nsw", "nuw")
+        ),
         45..49 => format!(
             "{own} = arith.cmpi {}, {a}, {b} : i8\n%v{n} = arith.select {own}, {a}, {b} : i8",
             ["eq", "ne", "slt", "uge"][choice - 45]

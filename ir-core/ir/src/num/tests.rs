@@ -19,17 +19,30 @@ macro_rules! agrees_with {
         assert_eq!(x.umul_overflow(&y), (of(a.wrapping_mul(b)), ua.overflowing_mul(ub).1));
         assert_eq!(x.sdiv(&y), a.checked_div(b).map(of));
         assert_eq!(x.udiv(&y), ua.checked_div(ub).map(|it| of(it as $signed)));
-        assert_eq!([x.shl(shift), x.ashr(shift), x.lshr(shift)], [a << shift, a >> shift, (ua >> shift) as $signed].map(of));
-        assert_eq!([x.not(), x.neg(), x.reverse_bits()], [!a, a.wrapping_neg(), a.reverse_bits()].map(of));
+        assert_eq!(
+            [x.shl(shift), x.ashr(shift), x.lshr(shift)],
+            [a << shift, a >> shift, (ua >> shift) as $signed].map(of)
+        );
+        assert_eq!(
+            [x.not(), x.neg(), x.reverse_bits()],
+            [!a, a.wrapping_neg(), a.reverse_bits()].map(of)
+        );
         assert_eq!((x.scmp(&y), x.ucmp(&y)), (a.cmp(&b), ua.cmp(&ub)));
-        assert_eq!((x.leading_zeros(), x.trailing_zeros()), (a.leading_zeros(), a.trailing_zeros()));
+        assert_eq!(
+            (x.leading_zeros(), x.trailing_zeros()),
+            (a.leading_zeros(), a.trailing_zeros())
+        );
         assert_eq!(x.sext(200).to_string(), a.to_string());
         assert_eq!(x.zext(200).to_string(), ua.to_string());
     }};
 }
 
 fn integer() -> impl Strategy<Value = i128> {
-    prop_oneof![-2..3i128, any::<i128>(), (0..128u32, -1..1i128).prop_map(|(bit, less)| (1i128 << bit).wrapping_add(less))]
+    prop_oneof![
+        -2..3i128,
+        any::<i128>(),
+        (0..128u32, -1..1i128).prop_map(|(bit, less)| (1i128 << bit).wrapping_add(less))
+    ]
 }
 
 fn same_arithmetic<F: Float>(kind: FloatKind, a: u128, b: u128, c: u128) {
@@ -37,7 +50,10 @@ fn same_arithmetic<F: Float>(kind: FloatKind, a: u128, b: u128, c: u128) {
     let [a, b, c] = [x, y, z].map(|value| F::from_bits(value.to_bits()));
     let expected = [a + b, a - b, a * b, a / b, a.mul_add(b, c)].map(|result| result.value);
     for (ours, theirs) in [x + y, x - y, x * y, x / y, x.mul_add(y, z)].into_iter().zip(expected) {
-        assert!(ours.to_bits() == theirs.to_bits() || (ours.is_nan() && theirs.is_nan()), "{x:?}, {y:?}, {z:?}");
+        assert!(
+            ours.to_bits() == theirs.to_bits() || (ours.is_nan() && theirs.is_nan()),
+            "{x:?}, {y:?}, {z:?}"
+        );
     }
 }
 
@@ -86,8 +102,21 @@ fn every_small_float_reads_back_from_its_text() {
 #[test]
 fn formats_have_their_published_ranges() {
     use FloatKind::*;
-    let largest = [F4E2M1FN, F6E2M3FN, F6E3M2FN, F8E4M3, F8E4M3FN, F8E4M3FNUZ, F8E4M3B11FNUZ, F8E3M4, F8E5M2FNUZ, F16]
-        .map(|kind| ApFloat::largest(kind).to_f64());
+    let largest = [
+        F4E2M1FN,
+        F6E2M3FN,
+        F6E3M2FN,
+        F8E4M3,
+        F8E4M3FN,
+        F8E4M3FNUZ,
+        F8E4M3B11FNUZ,
+        F8E3M4,
+        F8E5M2FNUZ,
+        F16,
+    ]
+    .map(|kind| ApFloat::largest(kind).to_f64());
     assert_eq!(largest, [6.0, 7.5, 28.0, 240.0, 448.0, 240.0, 30.0, 15.5, 57344.0, 65504.0]);
-    assert!(F16.fits_in(F32) && F8E5M2.fits_in(F16) && !BF16.fits_in(F16) && !F8E8M0FNU.fits_in(F16));
+    assert!(
+        F16.fits_in(F32) && F8E5M2.fits_in(F16) && !BF16.fits_in(F16) && !F8E8M0FNU.fits_in(F16)
+    );
 }

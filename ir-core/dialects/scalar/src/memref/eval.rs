@@ -34,7 +34,8 @@ pub(super) fn bind(hooks: &mut Hooks) {
         machine.memory.store(&view, &indices, value).map(|()| Flow::Next)
     });
     eval("atomic_rmw", |machine, op| {
-        let (kind, value) = (op.enum_case("kind").unwrap_or_default(), machine.get(op.operand(0))?.clone());
+        let (kind, value) =
+            (op.enum_case("kind").unwrap_or_default(), machine.get(op.operand(0))?.clone());
         update(machine, op, &op.operands()[1..], |_, old| arith::reduce(op, kind, old, value))
     });
     eval("generic_atomic_rmw", |machine, op| {
@@ -51,9 +52,14 @@ pub(super) fn bind(hooks: &mut Hooks) {
         let size = usize::try_from(machine.int(op.operand(1))?).ok();
         let view = source(machine, op)?;
         let size = size.and_then(|dim| view.sizes.get(dim));
-        machine.define(op, [Value::index(*size.ok_or_else(|| Stop::undefined("there is no such dimension"))?)])
+        machine.define(
+            op,
+            [Value::index(*size.ok_or_else(|| Stop::undefined("there is no such dimension"))?)],
+        )
     });
-    eval("rank", |machine, op| machine.define(op, [Value::index(source(machine, op)?.sizes.len() as i64)]));
+    eval("rank", |machine, op| {
+        machine.define(op, [Value::index(source(machine, op)?.sizes.len() as i64)])
+    });
     eval("extract_strided_metadata", strided_metadata);
     eval("extract_aligned_pointer_as_index", |machine, op| {
         machine.choose("it reads an address")?;
@@ -95,7 +101,8 @@ fn define<'a>(machine: &mut Machine<'a>, op: OpRef<'a>, mut view: View) -> Run<F
     let ty = op.result_type(0);
     let fits = |stated: i64, actual: i64| stated == DYNAMIC || stated == actual;
     let mut is_valid = ty.shape().is_none_or(|shape| {
-        shape.len() == view.sizes.len() && shape.iter().zip(&view.sizes).all(|(a, b)| fits(*a, *b) && *b >= 0)
+        shape.len() == view.sizes.len()
+            && shape.iter().zip(&view.sizes).all(|(a, b)| fits(*a, *b) && *b >= 0)
     });
     let layout = match ty.layout() {
         None if ty.rank().is_some() => Some((View::row_major_strides(&view.sizes), 0)),
@@ -138,7 +145,8 @@ fn get_global<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
         value => value.and_then(Attr::as_dense).cloned().map(Fill::Constant),
     };
     let fill = fill.or_else(|| machine.outside_contents(&name));
-    let fill = fill.ok_or_else(|| Stop::unsupported(format!("the contents of {name} are not known")))?;
+    let fill =
+        fill.ok_or_else(|| Stop::unsupported(format!("the contents of {name} are not known")))?;
     let is_constant = global.is_some_and(|global| global.attr("constant").is_some());
     let view = machine.memory.global(&name, op.result_type(0), fill, is_constant)?;
     define(machine, op, view)
@@ -171,7 +179,9 @@ fn copy<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
 }
 
 fn dma_start<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
-    let split = |operands: &'a [ValueId]| operands.split_at(1 + op.body.ty(operands[0]).rank().unwrap_or(0));
+    let split = |operands: &'a [ValueId]| {
+        operands.split_at(1 + op.body.ty(operands[0]).rank().unwrap_or(0))
+    };
     let (source, rest) = split(op.operands());
     let (target, rest) = split(rest);
     let extent = [&rest[..1], split(&rest[1..]).1].concat();
@@ -190,7 +200,11 @@ pub(crate) fn transfer(
     };
     let run = |(view, indices): (Rc<View>, Vec<i64>)| -> Run<View> {
         let ones = vec![1; indices.len()];
-        Ok(View { sizes: vec![count.max(0)], strides: vec![1], ..view.slice(&indices, &ones, &ones)? })
+        Ok(View {
+            sizes: vec![count.max(0)],
+            strides: vec![1],
+            ..view.slice(&indices, &ones, &ones)?
+        })
     };
     let contents = machine.read(&run(source)?)?;
     machine.write(&run(target)?, contents)
@@ -200,13 +214,17 @@ fn strided_metadata<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let view = source(machine, op)?;
     let base = View { offset: 0, sizes: Vec::new(), strides: Vec::new(), ..View::clone(&view) };
     let numbers = [&view.offset].into_iter().chain(&view.sizes).chain(&view.strides);
-    machine.define(op, [Value::Memref(Rc::new(base))].into_iter().chain(numbers.copied().map(Value::index)))
+    machine.define(
+        op,
+        [Value::Memref(Rc::new(base))].into_iter().chain(numbers.copied().map(Value::index)),
+    )
 }
 
 fn distinct_objects<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let values = machine.values(op.operands())?;
     let views: Vec<Rc<View>> = values.iter().map(Value::view).collect::<Run<_>>()?;
-    if (0..views.len()).any(|at| views[..at].iter().any(|earlier| earlier.may_overlap(&views[at]))) {
+    if (0..views.len()).any(|at| views[..at].iter().any(|earlier| earlier.may_overlap(&views[at])))
+    {
         machine.choose("its operands may overlap")?;
     }
     machine.define(op, values)
@@ -228,7 +246,8 @@ fn subview<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let slice = source(machine, op)?.slice(&offsets, &sizes, &strides)?;
     let mut wanted = op.result_type(0).shape().unwrap_or(&[]).iter().peekable();
     let stated = op.ints("static_sizes");
-    let kept: Vec<usize> = (0..stated.len()).filter(|&dim| wanted.next_if_eq(&&stated[dim]).is_some()).collect();
+    let kept: Vec<usize> =
+        (0..stated.len()).filter(|&dim| wanted.next_if_eq(&&stated[dim]).is_some()).collect();
     define(machine, op, with_dims(&slice, &kept))
 }
 
@@ -242,7 +261,11 @@ fn reshape<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let (old, shape) = (source(machine, op)?, machine.get(op.operand(1))?.view()?);
     let size = |size: &Value| Ok(size.int()?.to_i64().unwrap_or(-1));
     let sizes: Vec<i64> = machine.read(&shape)?.iter().map(size).collect::<Run<_>>()?;
-    regroup(machine, op, View { strides: View::row_major_strides(&sizes), sizes, ..View::clone(&old) })
+    regroup(
+        machine,
+        op,
+        View { strides: View::row_major_strides(&sizes), sizes, ..View::clone(&old) },
+    )
 }
 
 /// Defines a view that must have as many elements as the source.
@@ -296,6 +319,7 @@ fn collapse_shape<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
 fn view_bytes<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let (bytes, sizes) = (source(machine, op)?, sizes(machine, op, &op.operands()[2..])?);
     let base = bytes.base.saturating_add(machine.int(op.operand(1))?);
-    let (element, strides) = (Type::clone(op.result_type(0).element_or_self()), View::row_major_strides(&sizes));
+    let (element, strides) =
+        (Type::clone(op.result_type(0).element_or_self()), View::row_major_strides(&sizes));
     define(machine, op, View { buffer: bytes.buffer, base, element, offset: 0, sizes, strides })
 }
