@@ -67,7 +67,8 @@ fn run_parts(registry: &Registry, flags: &Flags, call: &Call, source: &Source) -
         }
         let text = &source.text[range.clone()];
         let mut print = flags.print.clone();
-        if print.debug_info {
+        // An imported op without debug info is at an unknown location, as with `mlir-translate`.
+        if print.debug_info && flags.translation.is_none() {
             let first_line = source.position(range.start).0 as u32;
             let starts = Source::new("", text).line_starts().clone();
             print.source = Some(SourceLines { path: source.name.into(), first_line, starts });
