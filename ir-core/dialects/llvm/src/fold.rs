@@ -1,7 +1,7 @@
 //! Folds, and the constants that they turn into.
 
 use ir::spec::Hooks;
-use ir::{ApInt, Attr, Fold, OpId, OpRef, Rewriter, Type, ValueId};
+use ir::{ApInt, Attr, AttrKind, Fold, OpId, OpRef, Rewriter, Type, ValueId};
 
 use crate::{DIALECT, DYNAMIC_INDEX, types};
 
@@ -109,6 +109,15 @@ fn extraction_from(op: OpRef, container: ValueId, position: &[i64]) -> Fold {
     Fold::in_place([container], op.attrs().clone().with("position", Attr::i64_array(position)))
 }
 
+fn sparse_element(container: &Attr, index: i64) -> Option<Attr> {
+    let AttrKind::Sparse { ty, indices, values } = container.kind() else { return None };
+    let mut indices = indices.as_dense().filter(|_| ty.rank() == Some(1))?.ints()?;
+    match indices.position(|stored| stored == index) {
+        Some(position) => values.as_dense()?.get(position),
+        None => Attr::zero(ty.element()?),
+    }
+}
+
 /// The member of a constant container.
 fn constant_member(op: OpRef, container: &Attr) -> Option<Attr> {
     if matches!(
@@ -118,6 +127,7 @@ fn constant_member(op: OpRef, container: &Attr) -> Option<Attr> {
         return Some(container.clone());
     }
     let member = match (container.as_dense(), op.ints("position")) {
+        (None, &[index]) if container.is_elements() => sparse_element(container, index),
         (Some(dense), _) if dense.is_splat() => dense.get(0),
         (Some(dense), &[index]) if dense.ty().rank() == Some(1) => dense.get(index as usize),
         (None, position) => position

@@ -87,7 +87,7 @@ const ANY_ACCESS: [u8; 6] = [3; 6];
 pub(super) struct Cache {
     parameters: FxHashMap<AttributesId, Attr>,
     lists: FxHashMap<Vec<AttributesId>, Option<Attr>>,
-    functions: FxHashMap<AttributesId, Attrs>,
+    functions: FxHashMap<(AttributesId, bool), Attrs>,
     calls: FxHashMap<(AttributesId, AttributesId), Attrs>,
 }
 
@@ -112,6 +112,9 @@ fn call_flag(keyword: &str) -> Option<&'static str> {
 /// The slot of `llvm.func` that takes the attribute, and its value there.
 fn function_slot(attribute: &Attribute) -> Option<(&'static str, Attr)> {
     match attribute {
+        Attribute::Keyword("align", AttributeValue::Number(bytes)) => {
+            Some(("alignment", number(*bytes)))
+        }
         Attribute::Keyword("optnone", _) => Some(("optimize_none", Attr::unit())),
         Attribute::Keyword("uwtable", AttributeValue::Number(kind)) => {
             Some(("uwtable_kind", attrs::record("uwtableKind", &[("uwtableKind", number(*kind))])))
@@ -265,18 +268,20 @@ impl Importer<'_> {
         (!sorted.is_empty()).then(|| Attr::array(sorted.into_values().collect()))
     }
 
-    pub(super) fn function_attributes(&mut self, set: AttributesId) -> Attrs {
-        if let Some(known) = self.attributes.functions.get(&set) {
+    pub(super) fn function_attributes(&mut self, set: AttributesId, is_intrinsic: bool) -> Attrs {
+        if let Some(known) = self.attributes.functions.get(&(set, is_intrinsic)) {
             return known.clone();
         }
         let mut all: Attrs = self.module.attributes(set).filter_map(function_slot).collect();
         all.extend(self.memory_effects(&[set]));
         let passed = self.passthrough(set, |attribute| match attribute {
+            // LLVM gives an intrinsic its own attributes again, without this inferred one.
+            Attribute::Keyword("mustprogress", _) if is_intrinsic => false,
             Attribute::String(key, _) if REPEATED_STRINGS.contains(&&**key) => true,
             _ => function_slot(attribute).is_none() && allowed_access(attribute).is_none(),
         });
         all.extend(passed.map(|list| ("passthrough", list)));
-        self.attributes.functions.entry(set).or_insert(all).clone()
+        self.attributes.functions.entry((set, is_intrinsic)).or_insert(all).clone()
     }
 
     /// A call's own flags, and the memory effects that both it and its callee allow.

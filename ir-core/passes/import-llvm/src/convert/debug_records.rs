@@ -24,9 +24,13 @@ impl<'m> Importer<'m> {
     /// Which debug record the instruction is, in either spelling.
     pub(super) fn record_kind(&self, frame: &Frame, instruction: &Instruction) -> Option<Opcode> {
         match instruction.opcode {
-            kind @ (Opcode::DebugValue | Opcode::DebugDeclare | Opcode::DebugLabel) => Some(kind),
+            kind @ (Opcode::DebugValue
+            | Opcode::DebugAssign
+            | Opcode::DebugDeclare
+            | Opcode::DebugLabel) => Some(kind),
             _ => match self.called_intrinsic(frame, instruction)? {
-                "dbg.value" | "dbg.assign" => Some(Opcode::DebugValue),
+                "dbg.value" => Some(Opcode::DebugValue),
+                "dbg.assign" => Some(Opcode::DebugAssign),
                 "dbg.declare" => Some(Opcode::DebugDeclare),
                 "dbg.label" => Some(Opcode::DebugLabel),
                 _ => None,
@@ -58,13 +62,16 @@ impl<'m> Importer<'m> {
         records: impl Iterator<Item = &'m Instruction>,
     ) -> Result<()> {
         for record in records {
-            if self.called_intrinsic(frame, next).is_some() {
+            match self.record_kind(frame, record) {
+                Some(Opcode::DebugAssign) => {
+                    self.drop_at(record.span, "a debug record of an assignment")
+                }
                 // As `mlir-translate` does.
-                self.drop_at(record.span, "a debug record that precedes an intrinsic");
-            } else if self.record_kind(frame, record) != Some(Opcode::DebugLabel) {
-                frame.records.push(record);
-            } else {
-                self.debug_label(frame, record)?;
+                _ if self.called_intrinsic(frame, next).is_some() => {
+                    self.drop_at(record.span, "a debug record that precedes an intrinsic");
+                }
+                Some(Opcode::DebugLabel) => self.debug_label(frame, record)?,
+                _ => frame.records.push(record),
             }
         }
         Ok(())
@@ -111,14 +118,7 @@ impl<'m> Importer<'m> {
         record: &Instruction,
     ) -> Result<Option<(OpState, InsertPoint)>> {
         let operands = self.open_record(frame, record)?;
-        let is_defined = |id| {
-            !matches!(self.module.constant(id).kind, ConstantKind::Undef | ConstantKind::Poison)
-        };
-        let has_value = match operands.first() {
-            Some(&Metadata::Constant(constant)) => is_defined(constant),
-            first => matches!(first, Some(Metadata::Local(_))),
-        };
-        if !has_value {
+        if !matches!(operands.first(), Some(Metadata::Local(_) | Metadata::Constant(_))) {
             return Ok(None);
         }
         let Some(variable) = self.debug_operand(operands.get(1), "DILocalVariable")? else {

@@ -8,7 +8,7 @@ use ir::{Attr, BlockId, InsertPoint, OpState, RegionId, ValueId};
 use rustc_hash::FxHashMap;
 
 use super::constants::Pool;
-use super::{Importer, number, string};
+use super::{Importer, string};
 use crate::read::tree::*;
 use crate::read::{Result, fail};
 
@@ -106,12 +106,10 @@ impl<'m> Importer<'m> {
         if let Some(subprogram) = attachments.iter().find(|it| self.text(it.kind) == "dbg") {
             self.origin.location = self.function_location(subprogram.node)?;
         }
+        let is_intrinsic = self.module.symbols[global.symbol.index()].is_intrinsic();
         let mut state = self.state("llvm.func")?;
-        state.attrs = self.function_attributes(global.attributes);
+        state.attrs = self.function_attributes(global.attributes, is_intrinsic);
         state.attrs.extend(self.symbol_attributes(global)?);
-        if !state.attrs.contains("unnamed_addr") {
-            state.attrs.set("unnamed_addr", number(0));
-        }
         state.attrs.set("function_type", Attr::of_type(self.ty(function.ty)?));
         state.attrs.set("CConv", self.convention(function.convention)?);
         state
@@ -256,7 +254,7 @@ impl<'m> Importer<'m> {
                 },
                 Ok,
             ),
-            _ => self.error("metadata cannot be an operand here in the llvm dialect"),
+            _ => self.error("a call that takes metadata has no counterpart in the llvm dialect"),
         }
     }
 

@@ -113,6 +113,12 @@ impl<'m> Importer<'m> {
                 state
             }
         };
+        // Some ops, such as `coro.end`, have a result that LLVM's intrinsic has lost.
+        if instruction.result.is_none()
+            && state.spec.results.first().is_some_and(|it| !it.may_be_omitted())
+        {
+            state.result_types.push(dialects_llvm::types::void());
+        }
         if has_slot(&state, "op_bundle_sizes") {
             self.bundles(frame, site, &mut state)?;
         } else if !site.call.bundles.is_empty() {
@@ -130,7 +136,9 @@ impl<'m> Importer<'m> {
         let sizes: Vec<i32> = bundles.iter().map(|bundle| bundle.1 as i32).collect();
         state.attrs.set("op_bundle_sizes", Attr::i32_array(&sizes));
         let tags = bundles.iter().map(|bundle| string(&bundle.0)).collect();
-        state.attrs.set("op_bundle_tags", Attr::array(tags));
+        if !bundles.is_empty() || state.spec.name == "llvm.intr.assume" {
+            state.attrs.set("op_bundle_tags", Attr::array(tags));
+        }
         Ok(())
     }
 

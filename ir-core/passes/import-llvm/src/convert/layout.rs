@@ -72,7 +72,7 @@ impl Layout {
             }
             b'S' | b'A' | b'P' | b'G' => {
                 let value = i64::from(rest.parse::<u32>().ok()?);
-                let space = Attr::int(value, Type::integer(32, Signedness::Unsigned));
+                let space = Attr::int(value, Type::integer(64, Signedness::Unsigned));
                 match letter {
                     _ if value == 0 => {}
                     b'S' => keyed("dlti.stack_alignment", Attr::i64(value)),

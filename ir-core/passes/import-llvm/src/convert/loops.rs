@@ -77,7 +77,7 @@ impl Importer<'_> {
 
     fn loop_properties(&mut self, properties: &[NodeId]) -> Option<Attr> {
         let mut groups = indexmap::IndexMap::<&str, Fields>::new();
-        let mut own = Fields::new();
+        let (mut own, mut spoiled) = (Fields::new(), Vec::new());
         let mut ends = ["startLoc", "endLoc"].into_iter();
         for &property in properties {
             if self.module.nodes[property.index()].kind == "DILocation" {
@@ -100,11 +100,15 @@ impl Importer<'_> {
                 continue;
             }
             let &(_, group, field, form) = PROPERTIES.iter().find(|it| it.0.as_bytes() == name)?;
-            let value = self.loop_property(form, &items[1..])?;
+            let Some(value) = self.loop_property(form, &items[1..]) else {
+                self.drop_at(self.module.nodes[property.index()].span, "a hint for a loop");
+                spoiled.push(group);
+                continue;
+            };
             if group.is_empty() { &mut own } else { groups.entry(group).or_default() }
                 .push((field, value));
         }
-        for (group, fields) in groups {
+        for (group, fields) in groups.into_iter().filter(|(group, _)| !spoiled.contains(group)) {
             let mnemonic = format!("loop_{}", group.replace("AndJam", "_and_jam"));
             own.push((group, record(&mnemonic, &fields)));
         }

@@ -167,7 +167,7 @@ impl<'a> Parser<'a> {
         let first = self.token.span;
         let (opcode, count) = match self.bump() {
             "#dbg_value" => (Opcode::DebugValue, 4),
-            "#dbg_assign" => (Opcode::DebugValue, 7),
+            "#dbg_assign" => (Opcode::DebugAssign, 7),
             "#dbg_declare" | "#dbg_declare_value" => (Opcode::DebugDeclare, 4),
             "#dbg_label" => (Opcode::DebugLabel, 2),
             _ => return fail(first, "unknown kind of debug record"),

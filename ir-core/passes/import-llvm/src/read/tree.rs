@@ -272,6 +272,7 @@ pub(crate) enum Opcode {
     Unreachable,
     /// Debug records. The operands are metadata, and the last of them is the location.
     DebugValue,
+    DebugAssign,
     DebugDeclare,
     DebugLabel,
 }
