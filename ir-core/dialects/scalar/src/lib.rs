@@ -1,5 +1,6 @@
 //! The func, arith, math, index, ub, complex, cf, scf, affine and memref dialects.
 
+pub mod affine;
 pub mod arith;
 pub mod cf;
 pub mod complex;
@@ -12,6 +13,7 @@ pub mod scf;
 pub mod ub;
 
 pub fn register(registry: &mut ir::Registry) {
+    registry.add_dialect(&affine::DIALECT);
     registry.add_dialect(&arith::DIALECT);
     registry.add_dialect(&cf::DIALECT);
     registry.add_dialect(&complex::DIALECT);

@@ -27,6 +27,24 @@ impl AffineExpr {
         }
         if rebuilt.is_within_limits() { rebuilt } else { expr }
     }
+
+    /// The coefficient of each dimension, of each symbol, and the constant; `None` unless the
+    /// expression is a plain sum of those.
+    pub fn coefficients(&self, dims: u32, symbols: u32) -> Option<Vec<i64>> {
+        let (dims, inputs) = (dims as usize, dims as usize + symbols as usize);
+        let mut flattener = Flattener::default();
+        let mut coefficients = vec![0; inputs + 1];
+        for (term, coefficient) in flattener.flatten(self)? {
+            let index = match term {
+                Term::Dim(position) => position as usize,
+                Term::Symbol(position) => dims + position as usize,
+                Term::One => inputs,
+                Term::Local(_) => return None,
+            };
+            *coefficients.get_mut(index)? = coefficient;
+        }
+        flattener.locals.is_empty().then_some(coefficients)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
