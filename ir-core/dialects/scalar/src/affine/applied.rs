@@ -86,7 +86,10 @@ impl Applied {
     }
 
     /// The results, with each input replaced by what `rename(index, value, is_symbol)` gives.
-    fn rewritten(&self, mut rename: impl FnMut(usize, ValueId, bool) -> AffineExpr) -> Vec<AffineExpr> {
+    fn rewritten(
+        &self,
+        mut rename: impl FnMut(usize, ValueId, bool) -> AffineExpr,
+    ) -> Vec<AffineExpr> {
         let dims = (self.map.dims as usize).min(self.operands.len());
         let operands = self.operands.iter().enumerate();
         let inputs: Vec<_> = operands.map(|(at, &value)| rename(at, value, at >= dims)).collect();
@@ -152,7 +155,9 @@ impl Applied {
         for result in self.map.results.iter().filter(|expr| !expr.is_pure_affine()) {
             result.walk(&mut |expr| {
                 is_affine &= match expr.kind() {
-                    AffineKind::Binary(op, _, rhs) => op == AffineOp::Add || rhs.is_symbolic_or_constant(),
+                    AffineKind::Binary(op, _, rhs) => {
+                        op == AffineOp::Add || rhs.is_symbolic_or_constant()
+                    }
                     _ => true,
                 }
             });
@@ -170,7 +175,8 @@ impl Applied {
         let mut inputs = Inputs::default();
         let results = self.rewritten(|_, value, is_symbol| inputs.push(value, is_symbol));
         let (old, new) = (self.input(at), inputs.append(&inner).pop()?);
-        let replaced = |expr: &AffineExpr| expr.replace(&mut |part| (*part == old).then(|| new.clone()));
+        let replaced =
+            |expr: &AffineExpr| expr.replace(&mut |part| (*part == old).then(|| new.clone()));
         let wide = inputs.finish(results.iter().map(replaced).collect());
         let stale = if at < self.map.dims as usize { at } else { at + inner.map.dims as usize };
         Some(wide.without_inputs(|index| index == stale))
@@ -185,9 +191,12 @@ impl Applied {
 
     fn without_inputs(&self, is_stale: impl Fn(usize) -> bool) -> Self {
         let mut inputs = Inputs::default();
-        let results = self.rewritten(|at, value, is_symbol| {
-            if is_stale(at) { 0.into() } else { inputs.push(value, is_symbol) }
-        });
+        let results =
+            self.rewritten(
+                |at, value, is_symbol| {
+                    if is_stale(at) { 0.into() } else { inputs.push(value, is_symbol) }
+                },
+            );
         inputs.finish(results)
     }
 
@@ -208,7 +217,8 @@ impl Applied {
         let results = inputs.append(self);
         let is_symbol = parts.iter().any(|&part| part >= self.map.dims as usize);
         let whole = inputs.push(split.operand(0), is_symbol);
-        let shorten = |expr: &AffineExpr| expr.replace(&mut |sum| replace_terms(sum, &terms, &whole));
+        let shorten =
+            |expr: &AffineExpr| expr.replace(&mut |sum| replace_terms(sum, &terms, &whole));
         let shortened: Vec<AffineExpr> = results.iter().map(shorten).collect();
         let wide = (shortened != results).then(|| inputs.finish(shortened))?;
         let used = wide.map.used_inputs();
@@ -220,7 +230,11 @@ impl Applied {
         self.builder(rw, name).value()
     }
 
-    fn builder<'r, 'a>(&self, rw: &'r mut Rewriter<'a>, name: &str) -> ir::rewrite::OpBuilder<'r, 'a> {
+    fn builder<'r, 'a>(
+        &self,
+        rw: &'r mut Rewriter<'a>,
+        name: &str,
+    ) -> ir::rewrite::OpBuilder<'r, 'a> {
         let op = rw.create(name).attr("map", Attr::affine_map(self.map.clone()));
         op.operands(&self.operands).result(Type::index())
     }

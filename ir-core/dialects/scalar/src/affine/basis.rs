@@ -7,8 +7,18 @@ use ir::rewrite::Folded;
 use ir::{Attr, Checked, DYNAMIC, Fold, Hooks, OpRef, OpState, Type, ValueId, require};
 
 pub(super) fn bind(hooks: &mut Hooks) {
-    hooks.op("linearize_index").parse(parse_linearize).print(print_linearize).verify(verify).fold(fold_linearize);
-    hooks.op("delinearize_index").parse(parse_delinearize).print(print_delinearize).verify(verify).fold(fold_delinearize);
+    hooks
+        .op("linearize_index")
+        .parse(parse_linearize)
+        .print(print_linearize)
+        .verify(verify)
+        .fold(fold_linearize);
+    hooks
+        .op("delinearize_index")
+        .parse(parse_delinearize)
+        .print(print_delinearize)
+        .verify(verify)
+        .fold(fold_delinearize);
 }
 
 /// The size of one dimension.
@@ -142,9 +152,13 @@ fn fold_basis(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
     };
     let new: Vec<Extent> = old.iter().map(fold).collect();
     let (sizes, values) = (new != old).then(|| stored_basis(&new))?;
-    let (indices, mut attrs) = (op.operand_group(0), op.attrs().clone().with("static_basis", sizes));
+    let (indices, mut attrs) =
+        (op.operand_group(0), op.attrs().clone().with("static_basis", sizes));
     if op.is("affine.linearize_index") {
-        attrs.set("operandSegmentSizes", Attr::i32_array(&[indices.len() as i32, values.len() as i32]));
+        attrs.set(
+            "operandSegmentSizes",
+            Attr::i32_array(&[indices.len() as i32, values.len() as i32]),
+        );
     }
     Some(Fold::in_place([indices, &values].concat(), attrs))
 }
@@ -162,7 +176,9 @@ fn fold_linearize(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
         _ => {
             let index = |at: usize| constants.get(at)?.as_ref()?.as_i64();
             let mut sizes = inner_sizes(op)?.iter().enumerate();
-            let sum = sizes.try_fold(index(0)?, |sum, (at, &size)| sum.checked_mul(size)?.checked_add(index(at + 1)?));
+            let sum = sizes.try_fold(index(0)?, |sum, (at, &size)| {
+                sum.checked_mul(size)?.checked_add(index(at + 1)?)
+            });
             Some(Fold::constant(Attr::index(sum?)))
         }
     })
@@ -179,6 +195,8 @@ fn fold_delinearize(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
             rest = rest.div_euclid(size);
         }
         indices.push(rest);
-        Some(Fold::several(indices.into_iter().rev().map(|index| Folded::Constant(Attr::index(index)))))
+        Some(Fold::several(
+            indices.into_iter().rev().map(|index| Folded::Constant(Attr::index(index))),
+        ))
     })
 }

@@ -9,8 +9,16 @@ use ir::{Attr, Body, Def, Hooks, OpId, Rewriter, Type, ValueId};
 use std::ops::Range;
 
 pub(super) fn bind(hooks: &mut Hooks) {
-    hooks.op("delinearize_index").pattern(cancel_common_tail).pattern(drop_unit_results).pattern(split_last_part);
-    hooks.op("linearize_index").pattern(cancel_runs).pattern(drop_leading_zero).pattern(drop_unit_indices);
+    hooks
+        .op("delinearize_index")
+        .pattern(cancel_common_tail)
+        .pattern(drop_unit_results)
+        .pattern(split_last_part);
+    hooks
+        .op("linearize_index")
+        .pattern(cancel_runs)
+        .pattern(drop_leading_zero)
+        .pattern(drop_unit_indices);
 }
 
 /// The operands of an `affine.linearize_index`, each index with its extent.
@@ -37,7 +45,9 @@ impl Combination {
     fn build(&self, rw: &mut Rewriter<'_>, range: Range<usize>) -> ValueId {
         let (sizes, values) = stored_basis(&self.basis[range.clone()]);
         let op = rw.create("affine.linearize_index").group(&self.indices[range]).group(values);
-        let op = op.attr("static_basis", sizes).optional_attr("disjoint", self.is_disjoint.then(Attr::unit));
+        let op = op
+            .attr("static_basis", sizes)
+            .optional_attr("disjoint", self.is_disjoint.then(Attr::unit));
         op.result(Type::index()).value()
     }
 
@@ -79,7 +89,10 @@ fn drop_unit_results(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let kept: Vec<Extent> = basis.iter().zip(&is_unit).filter(|it| !it.1).map(|it| *it.0).collect();
     let index = rw.op(op).operand(0);
     let mut parts = delinearize(rw, index, &kept).into_iter();
-    let results: Values = is_unit.iter().filter_map(|&is_unit| if is_unit { Some(zero) } else { parts.next() }).collect();
+    let results: Values = is_unit
+        .iter()
+        .filter_map(|&is_unit| if is_unit { Some(zero) } else { parts.next() })
+        .collect();
     rw.replace_op(op, &results);
     true
 }
@@ -149,7 +162,8 @@ fn drop_unit_indices(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let counts = |&(index, extent): &(ValueId, Extent)| {
         size(rw, extent) != Some(1) || !(whole.is_disjoint || rw.constant_int(index) == Some(0))
     };
-    let (indices, basis): (Vec<_>, _) = whole.indices.iter().copied().zip(whole.basis.iter().copied()).filter(counts).unzip();
+    let (indices, basis): (Vec<_>, _) =
+        whole.indices.iter().copied().zip(whole.basis.iter().copied()).filter(counts).unzip();
     indices.len() < whole.indices.len() && Combination { indices, basis, ..whole }.replace(rw, op)
 }
 
@@ -162,16 +176,24 @@ struct Run {
 
 fn run_at(body: &Body, whole: &Combination, start: usize) -> Option<Run> {
     let Def::Result(split, first) = body.def(whole.indices[start]) else { return None };
-    let (source, first) = (Some(body.op(split)).filter(|op| op.is("affine.delinearize_index"))?, first as usize);
+    let (source, first) =
+        (Some(body.op(split)).filter(|op| op.is("affine.delinearize_index"))?, first as usize);
     let basis = padded_basis(source);
     let may_start = basis[first] == whole.basis[start]
         || (first == 0 && (start == 0 || (whole.is_disjoint && basis[0] == Extent::Absent)));
     let parts = source.results().iter().zip(&basis).skip(first + 1);
     let indices = whole.indices.iter().zip(&whole.basis).skip(start + 1);
     let length = 1 + parts.zip(indices).take_while(|(part, index)| part == index).count();
-    let product = whole.basis[start..start + length].iter().filter_map(|&extent| size(body, extent));
-    let fits = product.into_iter().try_fold(1_i64, |product, size| product.checked_mul(size).filter(|_| size > 0));
-    (may_start && length > 1 && fits.is_some()).then_some(Run { split, first, indices: start..start + length })
+    let product =
+        whole.basis[start..start + length].iter().filter_map(|&extent| size(body, extent));
+    let fits = product
+        .into_iter()
+        .try_fold(1_i64, |product, size| product.checked_mul(size).filter(|_| size > 0));
+    (may_start && length > 1 && fits.is_some()).then_some(Run {
+        split,
+        first,
+        indices: start..start + length,
+    })
 }
 
 fn product(rw: &mut Rewriter<'_>, extents: &[Extent]) -> Extent {
@@ -214,7 +236,9 @@ fn cancel_runs(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let mut whole = Combination::of(rw, op);
     let (mut runs, mut start) = (Vec::<Run>::new(), 0);
     while start < whole.indices.len() {
-        let is_usable = |run: &Run| runs.iter().all(|other| other.split != run.split) && can_multiply(rw, &whole, run);
+        let is_usable = |run: &Run| {
+            runs.iter().all(|other| other.split != run.split) && can_multiply(rw, &whole, run)
+        };
         let run = run_at(rw, &whole, start).filter(is_usable);
         start = run.as_ref().map_or(start + 1, |run| run.indices.end);
         runs.extend(run);

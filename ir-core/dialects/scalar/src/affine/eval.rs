@@ -35,7 +35,9 @@ pub(super) fn bind(hooks: &mut Hooks) {
 }
 
 fn map<'a>(op: OpRef<'a>, name: &str) -> Run<&'a AffineMap> {
-    op.attr(name).and_then(Attr::as_affine_map).ok_or_else(|| Stop::unsupported(format!("it has no '{name}'")))
+    op.attr(name)
+        .and_then(Attr::as_affine_map)
+        .ok_or_else(|| Stop::unsupported(format!("it has no '{name}'")))
 }
 
 fn no_value() -> Stop {
@@ -53,13 +55,22 @@ fn apply(machine: &Machine<'_>, op: OpRef<'_>, name: &str, operands: &[ValueId])
 }
 
 /// These ops may be speculated, so where they have no value they give poison.
-fn pick<'a>(machine: &mut Machine<'a>, op: OpRef<'a>, choose: fn(&mut Vec<i64>) -> Option<i64>) -> Run<Flow> {
+fn pick<'a>(
+    machine: &mut Machine<'a>,
+    op: OpRef<'a>,
+    choose: fn(&mut Vec<i64>) -> Option<i64>,
+) -> Run<Flow> {
     let result = apply(machine, op, "map", op.operands()).ok().as_mut().and_then(choose);
     machine.define(op, [result.map_or(Value::Poison, Value::index)])
 }
 
 /// `operands` are a memref and then the inputs of the map.
-fn access(machine: &Machine<'_>, op: OpRef<'_>, name: &str, operands: &[ValueId]) -> Run<(Rc<View>, Vec<i64>)> {
+fn access(
+    machine: &Machine<'_>,
+    op: OpRef<'_>,
+    name: &str,
+    operands: &[ValueId],
+) -> Run<(Rc<View>, Vec<i64>)> {
     Ok((machine.get(operands[0])?.view()?, apply(machine, op, name, &operands[1..])?))
 }
 
@@ -68,17 +79,23 @@ fn counted_loop<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let end = apply(machine, op, "upperBoundMap", op.operand_group(1))?.into_iter().min();
     let mut carried = machine.values(op.operand_group(2))?;
     let step = op.int("step").unwrap_or(1);
-    machine.for_each_point(start.as_slice(), end.as_slice(), &[step], |machine, mut arguments| {
-        arguments.append(&mut carried);
-        carried = machine.region(op, 0, arguments)?;
-        Ok(())
-    })?;
+    machine.for_each_point(
+        start.as_slice(),
+        end.as_slice(),
+        &[step],
+        |machine, mut arguments| {
+            arguments.append(&mut carried);
+            carried = machine.region(op, 0, arguments)?;
+            Ok(())
+        },
+    )?;
     machine.define(op, carried)
 }
 
 fn conditional<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let inputs = machine.ints(op.operands())?;
-    let holds = op.attr("condition").and_then(Attr::as_integer_set).and_then(|set| set.contains(&inputs));
+    let holds =
+        op.attr("condition").and_then(Attr::as_integer_set).and_then(|set| set.contains(&inputs));
     machine.enter(op, usize::from(!holds.ok_or_else(no_value)?))
 }
 
@@ -86,22 +103,29 @@ fn parallel<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let (lower, upper) = op.operands().split_at(map(op, "lowerBoundsMap")?.inputs());
     let bounds = |name, groups, operands, tightest: fn(i64, i64) -> i64| -> Run<Vec<i64>> {
         let mut results = apply(machine, op, name, operands)?.into_iter();
-        let sizes = op.attr(groups).and_then(|groups| groups.as_dense()?.ints()).into_iter().flatten();
+        let sizes =
+            op.attr(groups).and_then(|groups| groups.as_dense()?.ints()).into_iter().flatten();
         Ok(sizes.filter_map(|size| results.by_ref().take(size as usize).reduce(tightest)).collect())
     };
     let starts = bounds("lowerBoundsMap", "lowerBoundsGroups", lower, i64::max)?;
     let ends = bounds("upperBoundsMap", "upperBoundsGroups", upper, i64::min)?;
-    let numbers = |name| op.attr(name).and_then(Attr::as_array).unwrap_or(&[]).iter().filter_map(Attr::as_i64);
+    let numbers = |name| {
+        op.attr(name).and_then(Attr::as_array).unwrap_or(&[]).iter().filter_map(Attr::as_i64)
+    };
     let steps: Vec<i64> = numbers("steps").collect();
     let kinds = arith::DIALECT.enumeration("AtomicRMWKind");
-    let kinds: Vec<&str> = numbers("reductions").filter_map(|kind| kinds.keyword(kind as u64)).collect();
+    let kinds: Vec<&str> =
+        numbers("reductions").filter_map(|kind| kinds.keyword(kind as u64)).collect();
     let identity = |(kind, ty): (&&str, ir::Type)| match arith::reduction_identity(kind, &ty) {
         Some(identity) => Value::of_attr(&identity),
         None => Err(Stop::unsupported(format!("the reduction '{kind}' has no identity"))),
     };
-    let mut totals: Vec<Value> = kinds.iter().zip(op.result_types()).map(identity).collect::<Run<_>>()?;
+    let mut totals: Vec<Value> =
+        kinds.iter().zip(op.result_types()).map(identity).collect::<Run<_>>()?;
     machine.for_each_point(&starts, &ends, &steps, |machine, point| {
-        for ((total, part), kind) in totals.iter_mut().zip(machine.region(op, 0, point)?).zip(&kinds) {
+        for ((total, part), kind) in
+            totals.iter_mut().zip(machine.region(op, 0, point)?).zip(&kinds)
+        {
             *total = arith::reduce(op, kind, total.clone(), part)?;
         }
         Ok(())
@@ -112,13 +136,15 @@ fn parallel<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
 /// The slice that a vector of `shape` covers, in the trailing dimensions, from `indices` on.
 fn vector_slice(view: &View, indices: &[i64], shape: &[i64]) -> Run<View> {
     let leading = view.sizes.len().checked_sub(shape.len());
-    let leading = leading.ok_or_else(|| Stop::unsupported("the vector has more dimensions than the memref"))?;
+    let leading = leading
+        .ok_or_else(|| Stop::unsupported("the vector has more dimensions than the memref"))?;
     view.slice(indices, &[&vec![1; leading], shape].concat(), &vec![1; indices.len()])
 }
 
 fn vector_load<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let (view, indices) = access(machine, op, "map", op.operands())?;
-    let lanes = machine.read(&vector_slice(&view, &indices, op.result_type(0).shape().unwrap_or(&[]))?)?;
+    let lanes =
+        machine.read(&vector_slice(&view, &indices, op.result_type(0).shape().unwrap_or(&[]))?)?;
     machine.define(op, [Value::Lanes(lanes.into())])
 }
 
@@ -132,7 +158,8 @@ fn vector_store<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
 fn dma_start<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let (source, rest) = op.operands().split_at(1 + map(op, "src_map")?.inputs());
     let (target, rest) = rest.split_at(1 + map(op, "dst_map")?.inputs());
-    let (source, target) = (access(machine, op, "src_map", source)?, access(machine, op, "dst_map", target)?);
+    let (source, target) =
+        (access(machine, op, "src_map", source)?, access(machine, op, "dst_map", target)?);
     crate::memref::transfer(machine, source, target, &rest[1 + map(op, "tag_map")?.inputs()..])
 }
 
@@ -149,10 +176,13 @@ fn linearize<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
         let indices = machine.ints(op.operand_group(0)).ok()?;
         let (&first, rest) = indices.split_first()?;
         let is_disjoint = op.attr("disjoint").is_some();
-        rest.iter().zip(basis(machine, op, indices.len())?).try_fold(first, |sum, (&index, size)| {
-            let is_valid = !is_disjoint || ((0..size).contains(&index) && first >= 0);
-            sum.checked_mul(size)?.checked_add(index).filter(|_| is_valid)
-        })
+        rest.iter().zip(basis(machine, op, indices.len())?).try_fold(
+            first,
+            |sum, (&index, size)| {
+                let is_valid = !is_disjoint || ((0..size).contains(&index) && first >= 0);
+                sum.checked_mul(size)?.checked_add(index).filter(|_| is_valid)
+            },
+        )
     };
     machine.define(op, [compute().map_or(Value::Poison, Value::index)])
 }

@@ -15,7 +15,10 @@ pub(super) fn bind(hooks: &mut Hooks) {
         // A larger step may jump over the greatest index, and then the loop never ends.
         .speculatable(|op| For(op).step() == 1);
     hooks.op("if").interface(RegionBranch { edges: branch_edges });
-    hooks.op("parallel").interface(LoopLike { induction_variables: |op| op.region_arguments(0), trip_count: |_| None });
+    hooks.op("parallel").interface(LoopLike {
+        induction_variables: |op| op.region_arguments(0),
+        trip_count: |_| None,
+    });
 }
 
 fn loop_edges(op: OpRef<'_>, from: OpRef<'_>, _: &[Option<Attr>]) -> Edges {
@@ -33,6 +36,7 @@ fn branch_edges(op: OpRef<'_>, from: OpRef<'_>, _: &[Option<Attr>]) -> Edges {
     if from.id != op.id {
         return smallvec![Edge::to_results(0..from.operands().len())];
     }
-    let otherwise = op.entry_block(1).map_or(Edge::to_results(0..0), |_| Edge::to_region(1, 0..0, 0));
+    let otherwise =
+        op.entry_block(1).map_or(Edge::to_results(0..0), |_| Edge::to_region(1, 0..0, 0));
     smallvec![Edge::to_region(0, 0..0, 0), otherwise]
 }

@@ -21,8 +21,10 @@ pub(super) fn bind(hooks: &mut Hooks) {
 
 /// The map with each result that the constants decide replaced by its value.
 fn partly_evaluated(map: &AffineMap, constants: &[Option<Attr>]) -> AffineMap {
-    let input = |id: ir::affine::AffineId| constants.get(id.operand_index(map.dims))?.as_ref()?.as_i64();
-    let evaluated = |expr: &AffineExpr| expr.evaluate_with(&input).map_or_else(|| expr.clone(), Into::into);
+    let input =
+        |id: ir::affine::AffineId| constants.get(id.operand_index(map.dims))?.as_ref()?.as_i64();
+    let evaluated =
+        |expr: &AffineExpr| expr.evaluate_with(&input).map_or_else(|| expr.clone(), Into::into);
     map.with_results(map.results.iter().map(evaluated))
 }
 
@@ -33,7 +35,9 @@ fn apply(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
         return Some(Fold::value(operand));
     }
     let value = |expr: &AffineExpr| {
-        expr.evaluate_with(&|id| constants.get(id.operand_index(applied.map.dims))?.as_ref()?.as_i64())
+        expr.evaluate_with(&|id| {
+            constants.get(id.operand_index(applied.map.dims))?.as_ref()?.as_i64()
+        })
     };
     if let Some(value) = value(expr) {
         return Some(Fold::constant(Attr::index(value)));
@@ -57,9 +61,13 @@ fn extreme(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
         return Some(Fold::value(op.operand(0)));
     }
     let Some(values) = map.as_constants() else {
-        return Some(Fold::in_place(op.operands(), op.attrs().clone().with("map", Attr::affine_map(map))));
+        return Some(Fold::in_place(
+            op.operands(),
+            op.attrs().clone().with("map", Attr::affine_map(map)),
+        ));
     };
-    let value = if op.is("affine.min") { values.into_iter().min() } else { values.into_iter().max() };
+    let value =
+        if op.is("affine.min") { values.into_iter().min() } else { values.into_iter().max() };
     Some(Fold::constant(Attr::index(value?)))
 }
 
@@ -67,7 +75,8 @@ fn canonical_bound(body: &Body, bound: Applied, is_lower: bool) -> Applied {
     if bound.operands.is_empty() && bound.map.as_single_constant().is_some() {
         return bound;
     }
-    let constants: Vec<Option<Attr>> = bound.operands.iter().map(|&value| body.constant(value)).collect();
+    let constants: Vec<Option<Attr>> =
+        bound.operands.iter().map(|&value| body.constant(value)).collect();
     let values = partly_evaluated(&bound.map, &constants).as_constants().into_iter().flatten();
     if let Some(value) = if is_lower { values.max() } else { values.min() } {
         return Applied::new(AffineMap::constant(value), &[]);
@@ -149,16 +158,19 @@ fn skip_casts(op: OpRef<'_>, first: usize) -> Option<Fold> {
 /// A load from a constant global that lies in the same body.
 fn constant_element(op: OpRef<'_>) -> Option<Fold> {
     let body = op.body;
-    let name = body.defined_by(op.operand(0), "memref.get_global")?.attr("name")?.as_flat_symbol()?;
+    let name =
+        body.defined_by(op.operand(0), "memref.get_global")?.attr("name")?.as_flat_symbol()?;
     let table = op.ancestors().find(|op| op.has(Trait::SymbolTable))?;
-    let global = body.children(table.id).map(|op| body.op(op)).find(|op| op.symbol_name() == Some(name))?;
+    let global =
+        body.children(table.id).map(|op| body.op(op)).find(|op| op.symbol_name() == Some(name))?;
     let elements = global.attr("constant").and(global.attr("initial_value"))?;
     if let Some(splat) = elements.splat_value() {
         return Some(Fold::constant(splat));
     }
     let (elements, indices) = (elements.as_dense()?, map_attr(op, "map").as_constants()?);
-    let position = indices.iter().zip(elements.ty().shape()?).try_fold(0, |position, (index, &size)| {
-        (0..size).contains(index).then(|| position * size + index)
-    })?;
+    let position =
+        indices.iter().zip(elements.ty().shape()?).try_fold(0, |position, (index, &size)| {
+            (0..size).contains(index).then(|| position * size + index)
+        })?;
     elements.get(position as usize).map(Fold::constant)
 }

@@ -1,7 +1,9 @@
 //! The custom syntax of `affine.for`, `affine.if` and `affine.parallel`.
 
 use super::applied::Inputs;
-use super::syntax::{inputs_needed, parse_attr_of_kind, parse_inputs, print_expressions, print_inputs};
+use super::syntax::{
+    inputs_needed, parse_attr_of_kind, parse_inputs, print_expressions, print_inputs,
+};
 use super::view::map_attr;
 use super::{Applied, For, Parallel, condition};
 use ir::affine::AffineMap;
@@ -16,7 +18,13 @@ pub(super) fn bind(hooks: &mut Hooks) {
 }
 
 /// Reads the operands of a map or set, which is `what` in messages.
-fn parse_matching_inputs(p: &mut Parser<'_>, state: &mut OpState, what: &str, dims: u32, symbols: u32) -> Checked {
+fn parse_matching_inputs(
+    p: &mut Parser<'_>,
+    state: &mut OpState,
+    what: &str,
+    dims: u32,
+    symbols: u32,
+) -> Checked {
     let found = parse_inputs(p, state)?;
     let kind = match found {
         (count, _) if count != dims as usize => "dim",
@@ -44,11 +52,15 @@ fn parse_bound(p: &mut Parser<'_>, state: &mut OpState, side: &str, prefix: &str
         return Ok(Attr::affine_map(AffineMap::constant(constant)));
     }
     let Some(map) = bound.as_affine_map() else {
-        return Err(p.error(p.name_span(), "expected valid affine map representation for loop bounds"));
+        return Err(
+            p.error(p.name_span(), "expected valid affine map representation for loop bounds")
+        );
     };
     parse_matching_inputs(p, state, "affine map", map.dims, map.symbols)?;
     if map.results.len() > 1 && !has_prefix {
-        let message = format!("{side} loop bound affine map with multiple results requires '{prefix}' prefix");
+        let message = format!(
+            "{side} loop bound affine map with multiple results requires '{prefix}' prefix"
+        );
         return Err(p.error(span, message));
     }
     Ok(bound)
@@ -70,7 +82,9 @@ fn parse_for(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
         let span = p.span();
         step = parse_attr_of_kind(p, Some(&Type::index()), |attr| attr.as_int().is_some())?;
         if step.as_i64().is_none_or(|step| step < 0) {
-            return Err(p.error(span, "expected step to be representable as a positive signed integer"));
+            return Err(
+                p.error(span, "expected step to be representable as a positive signed integer")
+            );
         }
     }
     if p.eat_keyword("iter_args") {
@@ -102,8 +116,12 @@ fn parse_for(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
 fn print_bound(p: &mut Printer<'_>, op: OpRef<'_>, name: &str, operands: &[ValueId], prefix: &str) {
     let map = map_attr(op, name);
     match (map.results.as_slice(), operands) {
-        ([only], []) if map.inputs() == 0 && only.as_constant().is_some() => return p.display(only),
-        ([only], &[symbol]) if map.dims == 0 && only.as_symbol().is_some() => return p.value(symbol),
+        ([only], []) if map.inputs() == 0 && only.as_constant().is_some() => {
+            return p.display(only);
+        }
+        ([only], &[symbol]) if map.dims == 0 && only.as_symbol().is_some() => {
+            return p.value(symbol);
+        }
         ([_], _) => {}
         _ => p.write(prefix),
     }
@@ -174,14 +192,20 @@ fn print_if(p: &mut Printer<'_>, op: OpRef<'_>) {
 }
 
 /// `(0, max(%i, 4))`, as the attributes `<side>BoundsMap` and `<side>BoundsGroups`.
-fn parse_bound_groups(p: &mut Parser<'_>, state: &mut OpState, side: &str, prefix: &str) -> Checked {
+fn parse_bound_groups(
+    p: &mut Parser<'_>,
+    state: &mut OpState,
+    side: &str,
+    prefix: &str,
+) -> Checked {
     let (mut inputs, mut results) = (Inputs::default(), Vec::new());
     let sizes = p.list(Delimiter::Paren, |p| {
         let (map, operands) = match p.eat_keyword(prefix) {
             true => p.affine_map_of_operands(Delimiter::Paren)?,
             false => p.affine_expr_of_operands()?,
         };
-        let operands = operands.into_iter().map(|operand| p.resolve(operand, &Type::index())).collect();
+        let operands =
+            operands.into_iter().map(|operand| p.resolve(operand, &Type::index())).collect();
         let size = map.results.len() as i64;
         results.extend(inputs.merge(&Applied { map, operands }));
         Ok(size)
@@ -189,7 +213,9 @@ fn parse_bound_groups(p: &mut Parser<'_>, state: &mut OpState, side: &str, prefi
     let bounds = inputs.finish(results);
     state.operands.extend(bounds.operands);
     state.attrs.set(format!("{side}BoundsMap"), Attr::affine_map(bounds.map));
-    if let Some(groups) = Attr::dense_ints(Type::tensor(vec![sizes.len() as i64], Type::i32()), &sizes) {
+    if let Some(groups) =
+        Attr::dense_ints(Type::tensor(vec![sizes.len() as i64], Type::i32()), &sizes)
+    {
         state.attrs.set(format!("{side}BoundsGroups"), groups);
     }
     Ok(())
@@ -215,11 +241,13 @@ fn parse_parallel(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
     let mut steps = vec![1; arguments.len()];
     if p.eat_keyword("step") {
         let constants = p.affine_map_of_operands(Delimiter::Paren)?.0.as_constants();
-        steps = constants.ok_or_else(|| p.error(p.name_span(), "steps must be constant integers"))?;
+        steps =
+            constants.ok_or_else(|| p.error(p.name_span(), "steps must be constant integers"))?;
     }
     state.attrs.set("steps", Attr::array(steps.into_iter().map(Attr::i64).collect()));
     let is_reducing = p.eat_keyword("reduce");
-    let reductions = if is_reducing { p.list(Delimiter::Paren, parse_reduction)? } else { Vec::new() };
+    let reductions =
+        if is_reducing { p.list(Delimiter::Paren, parse_reduction)? } else { Vec::new() };
     state.attrs.set("reductions", Attr::array(reductions));
     state.result_types.extend(p.optional_arrow_types()?);
     let region = p.region(&arguments)?;

@@ -23,7 +23,9 @@ pub(super) fn bind(hooks: &mut Hooks) {
 /// Remakes the op if `new` differs from its map, whose operands start at number `first`.
 fn replace_map(rw: &mut Rewriter<'_>, op: OpId, first: usize, new: Applied) -> bool {
     let old = rw.op(op);
-    if (new.map == *map_attr(old, "map") && new.operands[..] == old.operands()[first..]) || !new.is_well_formed() {
+    if (new.map == *map_attr(old, "map") && new.operands[..] == old.operands()[first..])
+        || !new.is_well_formed()
+    {
         return false;
     }
     let mut state = old.state();
@@ -43,7 +45,8 @@ fn simplify_map(rw: &mut Rewriter<'_>, op: OpId, first: usize) -> bool {
     }
     let new = Applied::new(map.clone(), operands).composed(rw).canonical(rw).narrowed(rw);
     // In unreachable code an op may use its own result.
-    !rw.op(op).results().iter().any(|result| new.operands.contains(result)) && replace_map(rw, op, first, new)
+    !rw.op(op).results().iter().any(|result| new.operands.contains(result))
+        && replace_map(rw, op, first, new)
 }
 
 fn single_result_is_apply(rw: &mut Rewriter<'_>, op: OpId) -> bool {
@@ -70,10 +73,13 @@ const MAX_MERGED: usize = 256;
 /// `min(a, min(b, c))` is `min(a, b, c)`.
 fn merge_nested(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let outer = Applied::of(rw.op(op));
-    let source = |expr| rw.defined_by(outer.operand_for(expr)?, rw.op(op).name()).filter(|inner| inner.id != op);
+    let source = |expr| {
+        rw.defined_by(outer.operand_for(expr)?, rw.op(op).name()).filter(|inner| inner.id != op)
+    };
     let mut inputs = Inputs::default();
     inputs.append(&outer);
-    let mut results: Vec<_> = outer.map.results.iter().filter(|expr| source(expr).is_none()).cloned().collect();
+    let mut results: Vec<_> =
+        outer.map.results.iter().filter(|expr| source(expr).is_none()).cloned().collect();
     for inner in outer.map.results.iter().filter_map(source) {
         results.extend(inputs.append(&Applied::of(inner)));
     }
@@ -83,14 +89,18 @@ fn merge_nested(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 fn sort_results(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let applied = Applied::of(rw.op(op));
     let map = &applied.map;
-    let keyed = map.results.iter().map(|expr| Some((expr.coefficients(map.dims, map.symbols)?, expr.clone())));
+    let keyed = map
+        .results
+        .iter()
+        .map(|expr| Some((expr.coefficients(map.dims, map.symbols)?, expr.clone())));
     let Some(mut keyed) = keyed.collect::<Option<Vec<_>>>() else { return false };
     keyed.sort_by(|a, b| a.0.cmp(&b.0));
     replace_map(rw, op, 0, applied.with_results(keyed.into_iter().map(|(_, expr)| expr)))
 }
 
 fn drop_empty_else(rw: &mut Rewriter<'_>, op: OpId) -> bool {
-    let is_idle = |&block: &_| rw.first_op(block) == rw.last_op(block) && rw.op(op).results().is_empty();
+    let is_idle =
+        |&block: &_| rw.first_op(block) == rw.last_op(block) && rw.op(op).results().is_empty();
     let Some(block) = rw.op(op).entry_block(1).filter(is_idle) else { return false };
     rw.erase_block(block);
     rw.touch(op);

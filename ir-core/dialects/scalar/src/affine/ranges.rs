@@ -27,15 +27,20 @@ impl<'a> Facts<'a> {
                 let by = rhs.as_constant().filter(|&by| by > 0);
                 self.range(lhs).map(|bound| op.apply(bound?, by?))
             }
-            AffineKind::Binary(AffineOp::Mod, lhs, rhs) => match (self.range(lhs), rhs.as_constant()) {
-                (_, None | Some(..1)) => [None; 2],
-                ([Some(least), Some(most)], Some(by)) if least.div_euclid(by) == most.div_euclid(by) => {
-                    [Some(least.rem_euclid(by)), Some(most.rem_euclid(by))]
+            AffineKind::Binary(AffineOp::Mod, lhs, rhs) => {
+                match (self.range(lhs), rhs.as_constant()) {
+                    (_, None | Some(..1)) => [None; 2],
+                    ([Some(least), Some(most)], Some(by))
+                        if least.div_euclid(by) == most.div_euclid(by) =>
+                    {
+                        [Some(least.rem_euclid(by)), Some(most.rem_euclid(by))]
+                    }
+                    (_, Some(by)) => [Some(0), Some(by - 1)],
                 }
-                (_, Some(by)) => [Some(0), Some(by - 1)],
-            },
+            }
             _ => {
-                let coefficients = expr.coefficients(self.applied.map.dims, self.applied.map.symbols);
+                let coefficients =
+                    expr.coefficients(self.applied.map.dims, self.applied.map.symbols);
                 [0, 1].map(|side| {
                     let (&constant, factors) = coefficients.as_ref()?.split_last()?;
                     let mut terms = factors.iter().zip(&self.ranges).filter(|term| *term.0 != 0);
@@ -75,7 +80,9 @@ impl<'a> Facts<'a> {
 
     fn simplify_division(&self, expr: &AffineExpr) -> Option<AffineExpr> {
         let AffineKind::Binary(op, lhs, rhs) = expr.kind() else { return None };
-        let by = rhs.as_constant().filter(|&by| by > 0 && !matches!(op, AffineOp::Add | AffineOp::Mul))?;
+        let by = rhs
+            .as_constant()
+            .filter(|&by| by > 0 && !matches!(op, AffineOp::Add | AffineOp::Mul))?;
         if let [Some(least), Some(most)] = self.range(lhs) {
             if op != AffineOp::Mod && op.apply(least, by) == op.apply(most, by) {
                 return op.apply(least, by).map(AffineExpr::from);
@@ -120,15 +127,21 @@ impl Applied {
         // The result whose worst value is best makes redundant those that can do no better.
         let gain = |value: i64| if is_max { i128::from(value) } else { -i128::from(value) };
         let (worst, best) = (usize::from(!is_max), usize::from(is_max));
-        let guarantee = |at: usize| Some((gain(ranges[at][worst]?), ranges[at][best] != ranges[at][worst]));
-        let winner = (0..ranges.len()).rev().filter_map(|at| Some((guarantee(at)?, at))).max_by_key(|it| it.0);
-        let kept = self.map.results.iter().zip(&ranges).enumerate().filter_map(|(at, (expr, range))| {
-            let is_beaten = winner.zip(range[best]).is_some_and(|(((floor, _), winner), ceiling)| {
-                at != winner && gain(ceiling) <= floor
+        let guarantee =
+            |at: usize| Some((gain(ranges[at][worst]?), ranges[at][best] != ranges[at][worst]));
+        let winner = (0..ranges.len())
+            .rev()
+            .filter_map(|at| Some((guarantee(at)?, at)))
+            .max_by_key(|it| it.0);
+        let kept =
+            self.map.results.iter().zip(&ranges).enumerate().filter_map(|(at, (expr, range))| {
+                let is_beaten =
+                    winner.zip(range[best]).is_some_and(|(((floor, _), winner), ceiling)| {
+                        at != winner && gain(ceiling) <= floor
+                    });
+                let constant = range[0].filter(|_| range[0] == range[1]);
+                (!is_beaten).then(|| constant.map_or_else(|| expr.clone(), AffineExpr::from))
             });
-            let constant = range[0].filter(|_| range[0] == range[1]);
-            (!is_beaten).then(|| constant.map_or_else(|| expr.clone(), AffineExpr::from))
-        });
         self.with_results(kept)
     }
 

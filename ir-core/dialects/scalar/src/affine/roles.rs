@@ -77,7 +77,9 @@ impl Search<'_> {
             "memref.dim" | "tensor.dim" => return self.role_of_size(op).unwrap_or(Role::Neither),
             "affine.apply" | "affine.linearize_index" | "affine.delinearize_index" => true,
             // The op is not verified yet, so its hooks may be asked only if it has the usual shape.
-            _ if op.spec.hooks.speculatable.is_some() && op.operands().len() < op.spec.operands.len() => {
+            _ if op.spec.hooks.speculatable.is_some()
+                && op.operands().len() < op.spec.operands.len() =>
+            {
                 return Role::Neither;
             }
             _ if op.is_pure() => false,

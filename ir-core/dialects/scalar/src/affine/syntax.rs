@@ -11,7 +11,10 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("Mapped").print(print_mapped);
     hooks.op("apply").parse(parse_apply);
     hooks.op("Extreme").parse(parse_extreme);
-    hooks.op("Read").parse(|p, state| parse_access(p, state, None)).print(|p, op| print_access(p, op, 0));
+    hooks
+        .op("Read")
+        .parse(|p, state| parse_access(p, state, None))
+        .print(|p, op| print_access(p, op, 0));
     hooks.op("Write").parse(parse_store).print(|p, op| print_access(p, op, 1));
     hooks.op("prefetch").parse(parse_prefetch).print(print_prefetch);
     hooks.op("dma_start").parse(parse_dma_start).print(|p, op| print_dma(p, op, &DMA_MAPS));
@@ -29,7 +32,11 @@ pub(super) fn parse_attr_of_kind(
 ) -> Checked<Attr> {
     let span = p.span();
     let attr = p.attr_of(ty)?;
-    if accepts(&attr) { Ok(attr) } else { Err(p.error(span, "invalid kind of attribute specified")) }
+    if accepts(&attr) {
+        Ok(attr)
+    } else {
+        Err(p.error(span, "invalid kind of attribute specified"))
+    }
 }
 
 /// `(%dims)[%symbols]`; gives the number of each.
@@ -63,7 +70,12 @@ impl fmt::Write for Output<'_, '_> {
 }
 
 /// `%i + 1, symbol(%n)`
-pub(super) fn print_expressions(p: &mut Printer<'_>, results: &[AffineExpr], dims: u32, operands: &[ValueId]) {
+pub(super) fn print_expressions(
+    p: &mut Printer<'_>,
+    results: &[AffineExpr],
+    dims: u32,
+    operands: &[ValueId],
+) {
     p.list(results, |p, expr| {
         // Writing to the printer cannot fail.
         let _ = expr.write_with(&mut Output(p), &mut |Output(p), id| {
@@ -137,7 +149,11 @@ impl Subscripted {
 }
 
 /// Prints the buffer and subscripts at the start of `operands`, and gives the operands after them.
-fn print_subscripted<'a>(p: &mut Printer<'_>, map: &AffineMap, operands: &'a [ValueId]) -> &'a [ValueId] {
+fn print_subscripted<'a>(
+    p: &mut Printer<'_>,
+    map: &AffineMap,
+    operands: &'a [ValueId],
+) -> &'a [ValueId] {
     let Some((&memref, rest)) = operands.split_first() else { return operands };
     p.value(memref);
     p.write("[");
@@ -146,7 +162,12 @@ fn print_subscripted<'a>(p: &mut Printer<'_>, map: &AffineMap, operands: &'a [Va
     rest.get(map.inputs()..).unwrap_or(&[])
 }
 
-fn parse_type_of_kind(p: &mut Parser<'_>, before: Tok, kind: &str, accepts: fn(&Type) -> bool) -> Checked<Type> {
+fn parse_type_of_kind(
+    p: &mut Parser<'_>,
+    before: Tok,
+    kind: &str,
+    accepts: fn(&Type) -> bool,
+) -> Checked<Type> {
     let span = p.span();
     p.expect(before)?;
     let span = if before == Tok::Colon { span } else { p.span() };
@@ -154,7 +175,8 @@ fn parse_type_of_kind(p: &mut Parser<'_>, before: Tok, kind: &str, accepts: fn(&
     if accepts(&ty) {
         return Ok(ty);
     }
-    let message = format!("invalid kind of type specified: expected builtin.{kind}, but found '{ty}'");
+    let message =
+        format!("invalid kind of type specified: expected builtin.{kind}, but found '{ty}'");
     Err(p.error(span, message))
 }
 
@@ -269,7 +291,11 @@ fn parse_dma_wait(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
     let ty = p.colon_type()?;
     tag.add_to(p, state, "tag_map", &ty);
     p.add_operands(state, &[count], &Type::index());
-    if ty.is_memref() { Ok(()) } else { Err(p.error(p.name_span(), "expected tag to be of memref type")) }
+    if ty.is_memref() {
+        Ok(())
+    } else {
+        Err(p.error(p.name_span(), "expected tag to be of memref type"))
+    }
 }
 
 fn print_dma(p: &mut Printer<'_>, op: OpRef<'_>, maps: &[&str]) {

@@ -28,7 +28,8 @@ const DIMENSION_RULE: &str = "a dimension is a symbol, the induction variable of
     'affine.parallel', or an 'affine.apply' of other dimensions";
 
 fn may_be(op: OpRef<'_>, value: ValueId, wanted: Role) -> bool {
-    role(op.body, value) <= wanted.max(Role::Unknown) || role_at(op, value) <= wanted.max(Role::Unknown)
+    role(op.body, value) <= wanted.max(Role::Unknown)
+        || role_at(op, value) <= wanted.max(Role::Unknown)
 }
 
 /// Adds where the value comes from, and the rule that it breaks.
@@ -39,8 +40,12 @@ fn explain(error: Box<Diagnostic>, op: OpRef<'_>, value: ValueId, rule: &str) ->
     let holder = holder.map_or("", |holder| body.op(holder).name());
     let cause = match body.def(value) {
         _ if !body.ty(value).is_index() => format!("has type '{}', not 'index'", body.ty(value)),
-        Def::Result(source, _) => format!("is computed by '{}' inside '{holder}'", body.op(source).name()),
-        _ if role(body, value) == Role::Dimension => format!("changes with each iteration of '{holder}'"),
+        Def::Result(source, _) => {
+            format!("is computed by '{}' inside '{holder}'", body.op(source).name())
+        }
+        _ if role(body, value) == Role::Dimension => {
+            format!("changes with each iteration of '{holder}'")
+        }
         _ => format!("is an argument of a region of '{holder}'"),
     };
     error.help_at(Place::Span(body.value_origin(value).span), format!("{name} {cause}")).help(rule)
@@ -53,7 +58,12 @@ fn inputs(op: OpRef<'_>, operands: &[ValueId], dims: u32) -> Checked {
             false => (Role::Symbol, "symbol", SYMBOL_RULE),
         };
         if !may_be(op, operand, wanted) {
-            return Err(explain(op.error(format!("operand cannot be used as a {noun}")), op, operand, rule));
+            return Err(explain(
+                op.error(format!("operand cannot be used as a {noun}")),
+                op,
+                operand,
+                rule,
+            ));
         }
     }
     Ok(())
@@ -63,9 +73,14 @@ fn inputs(op: OpRef<'_>, operands: &[ValueId], dims: u32) -> Checked {
 fn subscripts(op: OpRef<'_>, operands: &[ValueId], prefix: &str) -> Checked {
     for &operand in operands {
         let mnemonic = op.name().trim_start_matches("affine.");
-        require!(op, op.body.ty(operand).is_index(), "{prefix}index to {mnemonic} must have 'index' type");
+        require!(
+            op,
+            op.body.ty(operand).is_index(),
+            "{prefix}index to {mnemonic} must have 'index' type"
+        );
         if !may_be(op, operand, Role::Dimension) {
-            let error = op.error(format!("{prefix}index must be a valid dimension or symbol identifier"));
+            let error =
+                op.error(format!("{prefix}index must be a valid dimension or symbol identifier"));
             return Err(explain(error, op, operand, DIMENSION_RULE));
         }
     }
@@ -73,7 +88,11 @@ fn subscripts(op: OpRef<'_>, operands: &[ValueId], prefix: &str) -> Checked {
 }
 
 fn operand_count(op: OpRef<'_>, inputs: usize, what: &str) -> Checked {
-    require!(op, op.operands().len() == inputs, "operand count and {what} dimension and symbol count must match");
+    require!(
+        op,
+        op.operands().len() == inputs,
+        "operand count and {what} dimension and symbol count must match"
+    );
     Ok(())
 }
 
@@ -117,7 +136,11 @@ fn access(op: OpRef<'_>) -> Checked {
         }));
     }
     rank(op, map, memref, "")?;
-    require!(op, map.inputs() == access.map_operands().len(), "expects as many subscripts as affine map inputs");
+    require!(
+        op,
+        map.inputs() == access.map_operands().len(),
+        "expects as many subscripts as affine map inputs"
+    );
     inputs(op, access.map_operands(), map.dims)?;
     require!(
         op,
@@ -135,7 +158,12 @@ fn prefetch(op: OpRef<'_>) -> Checked {
 }
 
 /// The subscripts of the buffer at the start of `operands`, and the operands after them.
-fn dma_buffer<'a>(op: OpRef<'a>, operands: &'a [ValueId], name: &str, noun: &str) -> Checked<[&'a [ValueId]; 2]> {
+fn dma_buffer<'a>(
+    op: OpRef<'a>,
+    operands: &'a [ValueId],
+    name: &str,
+    noun: &str,
+) -> Checked<[&'a [ValueId]; 2]> {
     let map = op.attr(name).and_then(Attr::as_affine_map);
     let map = map.ok_or_else(|| op.error(format!("requires attribute '{name}'")))?;
     require!(op, operands.len() > map.inputs(), "incorrect number of operands");
@@ -171,11 +199,19 @@ fn counted_loop(op: OpRef<'_>) -> Checked {
     let bounds = [("lower", counter.lower_map()), ("upper", counter.upper_map())];
     for (slot, (side, map)) in bounds.into_iter().enumerate() {
         let operands = op.operand_group(slot);
-        require!(op, operands.len() == map.inputs(), "{side} bound operand count does not match the affine map");
+        require!(
+            op,
+            operands.len() == map.inputs(),
+            "{side} bound operand count does not match the affine map"
+        );
         inputs(op, operands, map.dims)?;
     }
     for (side, map) in bounds {
-        require!(op, !map.results.is_empty(), "expected {side} bound map to have at least one result");
+        require!(
+            op,
+            !map.results.is_empty(),
+            "expected {side} bound map to have at least one result"
+        );
     }
     require!(
         op,
@@ -217,10 +253,18 @@ fn parallel(op: OpRef<'_>) -> Checked {
     for ((side, bound), sizes) in ["lower", "upper"].into_iter().zip(&bounds).zip(&groups) {
         require!(op, !sizes.contains(&0), "expected {side} bound map to have at least one result");
         let total: usize = sizes.iter().sum();
-        require!(op, bound.map.results.len() == total, "expected {side} bounds map to have {total} results");
+        require!(
+            op,
+            bound.map.results.len() == total,
+            "expected {side} bounds map to have {total} results"
+        );
     }
     let reductions = band.reductions();
-    require!(op, reductions.len() == op.results().len(), "a reduction must be specified for each output");
+    require!(
+        op,
+        reductions.len() == op.results().len(),
+        "a reduction must be specified for each output"
+    );
     for (kind, ty) in reductions.into_iter().zip(op.result_types()) {
         if !suits_reduction(kind, &ty) {
             let error = op.error("result type cannot match reduction attribute");
@@ -238,10 +282,17 @@ fn yielded(op: OpRef<'_>) -> Checked {
     let (found, wanted) = (op.operand_types(), parent.result_types());
     let message = match found.iter().zip(&wanted).any(|(a, b)| differ(a, b)) {
         _ if parent.has(Trait::Unknown) => return Ok(()),
-        _ if found.len() != wanted.len() => "parent of yield must have same number of results as the yield operands",
+        _ if found.len() != wanted.len() => {
+            "parent of yield must have same number of results as the yield operands"
+        }
         true => "types mismatch between yield op and its parent",
         false => return Ok(()),
     };
-    let cause = format!("'{}' gives ({}), but ({}) is yielded", parent.name(), ir::joined(&wanted), ir::joined(&found));
+    let cause = format!(
+        "'{}' gives ({}), but ({}) is yielded",
+        parent.name(),
+        ir::joined(&wanted),
+        ir::joined(&found)
+    );
     Err(op.error(message).help_at(Place::Span(parent.span()), cause))
 }

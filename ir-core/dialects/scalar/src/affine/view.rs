@@ -95,8 +95,10 @@ impl<'a> Parallel<'a> {
 
     /// All lower bounds and all upper bounds.
     pub(super) fn bounds(self) -> [Applied; 2] {
-        let (lower, upper) = (map_attr(self.0, "lowerBoundsMap"), map_attr(self.0, "upperBoundsMap"));
-        let (first, second) = self.0.operands().split_at(lower.inputs().min(self.0.operands().len()));
+        let (lower, upper) =
+            (map_attr(self.0, "lowerBoundsMap"), map_attr(self.0, "upperBoundsMap"));
+        let (first, second) =
+            self.0.operands().split_at(lower.inputs().min(self.0.operands().len()));
         [Applied::new(lower.clone(), first), Applied::new(upper.clone(), second)]
     }
 
