@@ -12,6 +12,7 @@ pub use runner::{Outcome, Report, RunOptions, Stage};
 
 use crate::rewrite::{Greedy, Rewriter};
 use crate::{Body, Budget, Diagnostic, Inputs, OpId, Outline, Registry, Symbols};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 pub type PassResult<T = ()> = Result<T, Failure>;
 
@@ -171,7 +172,7 @@ impl PassContext<'_> {
         for step in &pipeline.steps {
             for target in step.targets(&self.rw, root) {
                 let mut inner = PassContext {
-                    rw: Rewriter::new(&mut self.rw, self.registry),
+                    rw: self.rw.fork(),
                     root: target,
                     registry: self.registry,
                     options: &step.options,
@@ -180,10 +181,13 @@ impl PassContext<'_> {
                     outline: self.outline,
                     diagnostics: Vec::new(),
                 };
-                let outcome = step.pass.run(&mut inner);
+                // Even after a panic, the failure is to stand on the op that was being rewritten.
+                let outcome = catch_unwind(AssertUnwindSafe(|| step.pass.run(&mut inner)));
                 self.budget = inner.budget;
                 self.diagnostics.append(&mut inner.diagnostics);
-                outcome?;
+                let (changes, origin) = (inner.rw.changes(), inner.rw.origin);
+                self.rw.join(changes, origin);
+                outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
             }
         }
         Ok(())

@@ -73,6 +73,16 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    /// A rewriter of the same body for a nested pass. [`Self::join`] takes over what it did.
+    pub(crate) fn fork(&mut self) -> Rewriter<'_> {
+        Rewriter { origin: self.origin.clone(), ..Rewriter::new(self.body, self.registry) }
+    }
+
+    pub(crate) fn join(&mut self, changes: u64, origin: Origin) {
+        self.changes += changes;
+        self.origin = origin;
+    }
+
     pub fn has_changed(&self) -> bool {
         self.changes > 0
     }

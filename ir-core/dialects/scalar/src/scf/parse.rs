@@ -211,8 +211,7 @@ pub(super) fn index_switch(parser: &mut Parser<'_>, state: &mut OpState) -> Chec
     let mut cases = Vec::new();
     while parser.eat_keyword("case") {
         cases.push(parser.i64()?);
-        let region = body(parser, state, &[])?;
-        state.regions.push(region);
+        state.regions.push(parser.region(&[])?);
     }
     parser.expect_keyword("default")?;
     let default = body(parser, state, &[])?;

@@ -25,7 +25,8 @@ fn read(text: &str, registry: &Registry) -> Body {
 
 fn transformed(body: &Body, pipeline: &str, registry: &Registry) -> Body {
     let mut body = body.clone();
-    let report = Pipeline::parse(pipeline, registry).unwrap().run(&mut body, &RunOptions::new(registry));
+    let report =
+        Pipeline::parse(pipeline, registry).unwrap().run(&mut body, &RunOptions::new(registry));
     assert!(matches!(report.outcome, Outcome::Done), "{pipeline}: {:?}", report.outcome);
     body
 }

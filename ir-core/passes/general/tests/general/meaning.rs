@@ -12,7 +12,11 @@ fn last_function(body: &Body) -> OpRef<'_> {
 fn assert_same_meaning(before: &Body, after: &Body, context: &str) {
     let options = ValidationOptions { trials: 6, steps: 5_000_000, ..ValidationOptions::default() };
     let verdict = validate(last_function(before), last_function(after), &options);
-    assert!(matches!(verdict, Validation::Agrees { .. }), "{context}: {verdict:?}\n{}", printed(before));
+    assert!(
+        matches!(verdict, Validation::Agrees { .. }),
+        "{context}: {verdict:?}\n{}",
+        printed(before)
+    );
 }
 
 #[test]
@@ -59,5 +63,8 @@ fn a_stack_allocation_stays_out_of_a_loop() {
 fn an_op_that_folds_to_itself_is_left_alone() {
     let registry = registry();
     let before = read(include_str!("../cases/canonicalize-self-use.mlir"), &registry);
-    assert!(printed(&transformed(&before, "canonicalize", &registry)).contains("%0 = arith.muli %0, %c1_i16"));
+    assert!(
+        printed(&transformed(&before, "canonicalize", &registry))
+            .contains("%0 = arith.muli %0, %c1_i16")
+    );
 }

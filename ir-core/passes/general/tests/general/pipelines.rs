@@ -13,7 +13,10 @@ fn both_forms_print_as_they_read() {
         ("func.func(cse,sccp),cse", "builtin.module(func.func(cse,sccp),cse)"),
         ("builtin.module(builtin.module(any(cse)))", "builtin.module(builtin.module(any(cse)))"),
         ("canonicalize{top-down}", "canonicalize{top-down=true}"),
-        ("inline{default-pipeline={cse,canonicalize{top-down=0}}}", r#"inline{default-pipeline="cse,canonicalize{top-down=0}"}"#),
+        (
+            "inline{default-pipeline={cse,canonicalize{top-down=0}}}",
+            r#"inline{default-pipeline="cse,canonicalize{top-down=0}"}"#,
+        ),
     ] {
         assert_eq!(Pipeline::parse(text, &registry).unwrap().to_string(), wanted);
         assert_eq!(Pipeline::parse(wanted, &registry).unwrap().to_string(), wanted);
@@ -48,7 +51,8 @@ fn faults_name_their_place_and_cause() {
 #[test]
 fn nesting_selects_the_ops_that_a_pass_runs_on() {
     let registry = registry();
-    let function = |number| format!("func.func @f() {{\n%dead = arith.constant {number} : i32\nreturn\n}}\n");
+    let function =
+        |number| format!("func.func @f() {{\n%dead = arith.constant {number} : i32\nreturn\n}}\n");
     let body = read(&format!("{}module {{\n{}}}", function(1), function(2)), &registry);
     for (pipeline, left) in [
         ("cse", [false, false]),

@@ -21,7 +21,8 @@ pub fn program(seed: u64) -> String {
     for visibility in ["private ", "private ", ""] {
         let name = writer.callees;
         writer.line(format!("func.func {visibility}@f{name}(%x: i32, %y: i32, %c: i1) -> i32 {{"));
-        let scope = Scope { ints: vec!["%x".into(), "%y".into()], flags: vec!["%c".into()], depth: 0 };
+        let scope =
+            Scope { ints: vec!["%x".into(), "%y".into()], flags: vec!["%c".into()], depth: 0 };
         let scope = writer.statements(scope, 4);
         writer.line(format!("return {} : i32\n}}", scope.ints.last().unwrap()));
         writer.callees += 1;
@@ -72,7 +73,8 @@ impl Writer {
 
     fn statements(&mut self, mut scope: Scope, count: usize) -> Scope {
         for _ in 0..count {
-            let (a, b, c) = (self.pick(&scope.ints), self.pick(&scope.ints), self.pick(&scope.flags));
+            let (a, b, c) =
+                (self.pick(&scope.ints), self.pick(&scope.ints), self.pick(&scope.flags));
             match self.below(if scope.depth < 3 { 13 } else { 7 }) {
                 0 => scope.ints.push(self.define(format!("arith.addi {a}, {b} : i32"))),
                 1 => scope.ints.push(self.constant(0)),
@@ -83,7 +85,8 @@ impl Writer {
                 }
                 4 if self.callees > 0 => {
                     let callee = self.below(self.callees);
-                    let call = format!("func.call @f{callee}({a}, {b}, {c}) : (i32, i32, i1) -> i32");
+                    let call =
+                        format!("func.call @f{callee}({a}, {b}, {c}) : (i32, i32, i1) -> i32");
                     scope.ints.push(self.define(call));
                 }
                 4..=6 => self.line(format!("func.call @observe({a}) : (i32) -> ()")),
@@ -113,12 +116,20 @@ impl Writer {
             }
             10 => {
                 const THREE: &str = "i32, i32, i32";
-                let ([low, high, step], count) = ([0, 1, 1].map(|least| self.constant(least)), self.fresh());
-                self.line(format!("{count}, {r}, {s} = scf.while ({i} = {low}, {p} = {a}, {q} = {b})"));
+                let ([low, high, step], count) =
+                    ([0, 1, 1].map(|least| self.constant(least)), self.fresh());
+                self.line(format!(
+                    "{count}, {r}, {s} = scf.while ({i} = {low}, {p} = {a}, {q} = {b})"
+                ));
                 self.line(format!(": ({THREE}) -> ({THREE}) {{"));
                 let more = self.define(format!("arith.cmpi slt, {i}, {high} : i32"));
                 let head = Scope { flags: vec![more.clone()], ..scope.clone() };
-                self.body(&head, &[&p, &q], &format!("scf.condition({more}) {i}, $\n}} do {{"), THREE);
+                self.body(
+                    &head,
+                    &[&p, &q],
+                    &format!("scf.condition({more}) {i}, $\n}} do {{"),
+                    THREE,
+                );
                 self.line(format!("^bb0({i}: i32, {p}: i32, {q}: i32):"));
                 let next = self.define(format!("arith.addi {i}, {step} : i32"));
                 self.body(scope, &[&p, &q], &format!("scf.yield {next}, $\n}}"), THREE);
@@ -132,7 +143,12 @@ impl Writer {
             _ => {
                 self.line(format!("{r}, {s} = scf.execute_region -> ({TWO}) {{"));
                 self.line(format!("cf.cond_br {c}, ^left, ^right\n^left:"));
-                self.body(scope, &[], &format!("cf.switch {a} : i32, [default: ^right, 0: ^done($)]\n^right:"), TWO);
+                self.body(
+                    scope,
+                    &[],
+                    &format!("cf.switch {a} : i32, [default: ^right, 0: ^done($)]\n^right:"),
+                    TWO,
+                );
                 self.body(scope, &[], &format!("cf.br ^done($)\n^done({p}: i32, {q}: i32):"), TWO);
                 self.body(scope, &[&p, &q], "scf.yield $\n}", TWO);
                 return [r, s];

@@ -1,7 +1,9 @@
 //! What the runner makes of passes that go wrong.
 
 use crate::{read, registry};
-use ir::pass::{FailureKind, Outcome, PassContext, PassFailure, PassInfo, PassResult, Pipeline, RunOptions};
+use ir::pass::{
+    FailureKind, Outcome, PassContext, PassFailure, PassInfo, PassResult, Pipeline, RunOptions,
+};
 use ir::rewrite::{Greedy, Patterns};
 use ir::{OpId, Registry};
 
@@ -28,7 +30,8 @@ fn with_pass(run: fn(&mut PassContext<'_>) -> PassResult) -> (Registry, Pipeline
 fn failure(run: fn(&mut PassContext<'_>) -> PassResult) -> (FailureKind, String) {
     let (registry, pipeline) = with_pass(run);
     let options = RunOptions { steps: Some(1000), ..RunOptions::new(&registry) };
-    let report = pipeline.run_observed(&mut read(TEXT, &registry), &options, &mut |_| unreachable!());
+    let report =
+        pipeline.run_observed(&mut read(TEXT, &registry), &options, &mut |_| unreachable!());
     let Outcome::Failed(PassFailure { pass, kind, diagnostic }) = report.outcome else {
         panic!("{:?}", report.outcome)
     };
@@ -42,7 +45,10 @@ fn failure(run: fn(&mut PassContext<'_>) -> PassResult) -> (FailureKind, String)
 fn a_precondition_is_worded_as_an_assertion() {
     let (kind, message) = failure(|cx| cx.require(product(cx), false, "the operands differ"));
     assert_eq!(kind, FailureKind::Refused);
-    assert_eq!(message, "pass 'faulty' failed on @square: `the operands differ` does not hold for 'arith.muli'");
+    assert_eq!(
+        message,
+        "pass 'faulty' failed on @square: `the operands differ` does not hold for 'arith.muli'"
+    );
 }
 
 #[test]
@@ -64,7 +70,10 @@ fn invalid_output_is_blamed_on_the_pass() {
         Ok(())
     });
     assert_eq!(kind, FailureKind::InvalidOutput);
-    assert_eq!(message, "pass 'faulty' left invalid IR in @square: operand #0 does not dominate this use");
+    assert_eq!(
+        message,
+        "pass 'faulty' left invalid IR in @square: operand #0 does not dominate this use"
+    );
 }
 
 #[test]
@@ -74,7 +83,10 @@ fn a_panic_is_caught() {
         panic!("on purpose")
     });
     assert_eq!(kind, FailureKind::Panic);
-    assert!(message.starts_with("internal error: pass 'faulty' panicked on @square: on purpose"), "{message}");
+    assert!(
+        message.starts_with("internal error: pass 'faulty' panicked on @square: on purpose"),
+        "{message}"
+    );
 }
 
 #[test]
@@ -99,7 +111,10 @@ fn an_endless_pass_runs_out_of_budget() {
         }
     });
     assert_eq!(kind, FailureKind::Budget);
-    assert_eq!(message, "pass 'faulty' ran out of budget on @square: it reached the limit of 1000 steps");
+    assert_eq!(
+        message,
+        "pass 'faulty' ran out of budget on @square: it reached the limit of 1000 steps"
+    );
 }
 
 #[test]
@@ -112,7 +127,8 @@ fn a_pattern_that_always_applies_ends() {
         cx.rewrite(&Greedy::new(restless)).map(drop)
     });
     let mut stages = Vec::new();
-    let mut observe = |stage: ir::pass::Stage<'_>| stages.push((stage.step.pass.name, stage.changed));
+    let mut observe =
+        |stage: ir::pass::Stage<'_>| stages.push((stage.step.pass.name, stage.changed));
     pipeline.run_observed(&mut read(TEXT, &registry), &RunOptions::new(&registry), &mut observe);
     assert_eq!(stages, [("faulty", true), ("cse", false)]);
 }
@@ -122,7 +138,10 @@ fn a_cancelled_run_reports_nothing() {
     let (registry, pipeline) = with_pass(|_| unreachable!());
     let options = RunOptions::new(&registry);
     options.cancel.cancel();
-    assert!(matches!(pipeline.run(&mut read(TEXT, &registry), &options).outcome, Outcome::Cancelled));
+    assert!(matches!(
+        pipeline.run(&mut read(TEXT, &registry), &options).outcome,
+        Outcome::Cancelled
+    ));
 }
 
 #[test]
@@ -130,5 +149,8 @@ fn unknown_syntax_is_declined() {
     let (registry, pipeline) = with_pass(|_| unreachable!());
     let mut body = read("func.func @f(%x: i32) {\n  toy.print %x : i32\n  return\n}", &registry);
     let outcome = pipeline.run(&mut body, &RunOptions::new(&registry)).outcome;
-    assert!(matches!(&outcome, Outcome::Declined(why) if why.message.contains("'toy.print'")), "{outcome:?}");
+    assert!(
+        matches!(&outcome, Outcome::Declined(why) if why.message.contains("'toy.print'")),
+        "{outcome:?}"
+    );
 }

@@ -1,7 +1,7 @@
 // ARGS: opt --convert-scf-to-cf --split-input-file
 // A selector may be wide even when no case is.
 func.func @wide_selector(%key: index) {
-  scf.index_switch %key case 7 {} default {}
+  scf.index_switch %key case 7 { scf.yield } default {}
   return
 }
 

@@ -169,7 +169,7 @@ func.func @f(%c: i1, %x: i32, %n: index) {
 
 func.func @f(%c: i1, %x: i32, %n: index) {
   // expected-error @below {{has duplicate case value: 2}}
-  scf.index_switch %n case 2 {} case 2 {} default {}
+  scf.index_switch %n case 2 { scf.yield } case 2 { scf.yield } default {}
   return
 }
 
