@@ -229,7 +229,7 @@ impl Attr {
         self.0.summary.depth as usize
     }
 
-    /// The number of nodes when written out without aliases. A dialect's attribute counts as one.
+    /// The number of nodes when written out without aliases. One with a name counts as one.
     pub fn weight(&self) -> u64 {
         self.0.summary.weight
     }

@@ -18,3 +18,5 @@ pub const STACK_BYTES: usize = 128 << 20;
 pub const INTEGER_DIGITS: usize = 100_000;
 /// Bytes of one constant that is written out element by element.
 pub const CONSTANT_BYTES: usize = 1 << 30;
+/// Bits of an integer that is stored in full: a negative one, an element, or a computed one.
+pub const INTEGER_BITS: u32 = 1 << 16;

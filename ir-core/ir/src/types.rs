@@ -161,7 +161,7 @@ impl Type {
         self.0.summary.depth as usize
     }
 
-    /// The number of nodes when written out without aliases. A dialect's type counts as one.
+    /// The number of nodes when written out without aliases. A type with a name counts as one.
     pub fn weight(&self) -> u64 {
         self.0.summary.weight
     }

@@ -108,6 +108,9 @@ pub(crate) fn map_lanes(
     ty: &Type,
     compute: impl Fn(&[Value]) -> Option<Value>,
 ) -> Option<Attr> {
+    if ty.element_or_self().storage_width()? > ir::limits::INTEGER_BITS {
+        return None;
+    }
     let lane = |index: usize| {
         let element = |attr: &&Attr| match attr.as_dense() {
             Some(dense) => Some(Value::from_bits(dense.number(index)?, dense.element_type())),
@@ -116,7 +119,7 @@ pub(crate) fn map_lanes(
         compute(&operands.iter().map(element).collect::<Option<SmallVec<[Value; 3]>>>()?)?.to_bits()
     };
     if !ty.is_shaped() {
-        return ty.storage_width().and_then(|_| Some(Attr::from_bits(lane(0)?, ty)));
+        return Some(Attr::from_bits(lane(0)?, ty));
     }
     let varying =
         operands.iter().filter_map(|attr| attr.as_dense()).find(|dense| !dense.is_splat());

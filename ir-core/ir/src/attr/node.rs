@@ -14,6 +14,9 @@ const CACHE_SLOTS: usize = 4096;
 /// Larger nodes bypass the cache, which would keep them alive.
 const MAX_CACHED_SIZE: u32 = 256;
 
+/// This many bytes of a string or constant weigh as much as a node.
+const ITEMS_PER_WEIGHT: u64 = 64;
+
 pub(crate) struct Node<K> {
     pub(crate) summary: Summary,
     pub(crate) kind: K,
@@ -41,7 +44,8 @@ pub(crate) struct Digest {
     /// Fed only by what `identity` leaves out.
     bodies: Option<SipHasher13>,
     children: u64,
-    is_instance: bool,
+    /// Whether the node is printed by a name, however much it holds.
+    is_named: bool,
     summary: Summary,
 }
 
@@ -57,7 +61,7 @@ impl Digest {
             depth: 1,
             has_opaque: false,
         };
-        Digest { identity, bodies: None, children: 0, is_instance: false, summary }
+        Digest { identity, bodies: None, children: 0, is_named: false, summary }
     }
 
     pub(crate) fn data(&mut self, data: &impl Hash) {
@@ -67,6 +71,7 @@ impl Digest {
     /// Adds data that holds `len` items.
     pub(crate) fn bulk(&mut self, data: &impl Hash, len: usize) {
         self.data(data);
+        self.summary.weight = self.summary.weight.saturating_add(len as u64 / ITEMS_PER_WEIGHT);
         self.summary.size = self.summary.size.saturating_add(len.try_into().unwrap_or(u32::MAX));
     }
 
@@ -119,7 +124,7 @@ impl Digest {
         for (position, param) in instance.params.iter().enumerate() {
             self.child(param.summary(), position < identifying);
         }
-        self.is_instance = true;
+        self.is_named = instance.def.hooks.alias.is_some() || identifying < instance.params.len();
     }
 
     pub(crate) fn finish(self) -> Summary {
@@ -129,7 +134,7 @@ impl Digest {
             fingerprint.hash(&mut bodies);
             words(&bodies)
         });
-        let weight = if self.is_instance { 1 } else { self.summary.weight };
+        let weight = if self.is_named { 1 } else { self.summary.weight };
         Summary { fingerprint, contents, weight, ..self.summary }
     }
 }

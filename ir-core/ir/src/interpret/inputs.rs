@@ -1,6 +1,6 @@
 //! Made-up values: the arguments of a trial, and the answers of code whose meaning is not known.
 
-use super::value::lane_count;
+use super::value::{lane_count, words};
 use super::{Fill, Memory, Run, Stop, Value, View};
 use crate::num::{ApFloat, ApInt, FloatKind};
 use crate::types::DYNAMIC;
@@ -74,7 +74,7 @@ impl Random {
         if let Some(kind) = ty.as_float() {
             Ok(Value::Float(self.float(kind, style)))
         } else if let Some(width) = ty.storage_width() {
-            Ok(Value::Int(self.int(width, style)))
+            words(ty).map(|_| Value::Int(self.int(width, style)))
         } else if let Some(kind) = ty.as_complex().and_then(Type::as_float) {
             Ok(Value::Complex(Rc::new([self.float(kind, style), self.float(kind, style)])))
         } else if let Some(element) = ty.element().filter(|_| !ty.is_memref()) {

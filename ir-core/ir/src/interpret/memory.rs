@@ -172,6 +172,10 @@ impl Buffer {
     fn page_weight(&self) -> usize {
         (PAGE.min(self.len) as usize)
             .saturating_mul(self.element.element_count().unwrap_or(1) as usize)
+            .saturating_mul(
+                self.element.element_or_self().bit_width().unwrap_or(1).div_ceil(64).max(1)
+                    as usize,
+            )
     }
 
     /// The first cell of an element of `view`, and for a view of bytes as wider numbers, their size.

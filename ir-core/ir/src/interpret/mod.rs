@@ -361,6 +361,8 @@ impl<'a> Machine<'a> {
         let count = operands.iter().filter_map(|value| Some(value.lanes()?.len())).min();
         self.charge(count.unwrap_or(0) as u64)?;
         for (number, &result) in op.results().iter().enumerate() {
+            let words = value::words(op.body.ty(result).element_or_self())?;
+            self.charge((words * words - 1) * count.unwrap_or(1) as u64)?;
             let at = |index: usize| {
                 let element =
                     |value: &Value| value.lanes().map_or(value, |all| &all[index]).clone();

@@ -2,6 +2,7 @@
 
 use super::{Run, Stop, View};
 use crate::attr::AttrKind;
+use crate::limits::INTEGER_BITS;
 use crate::num::{ApFloat, ApInt, FloatKind};
 use crate::{Attr, Type, joined};
 use std::fmt;
@@ -27,9 +28,19 @@ pub enum Value {
 /// The number of elements in a value of a shaped type.
 pub(super) fn lane_count(ty: &Type) -> Run<usize> {
     match ty.element_count().filter(|_| !ty.is_scalable()) {
-        Some(count @ ..=MAX_LANES) => Ok(count as usize),
+        Some(count) if count <= MAX_LANES / words(ty.element_or_self())? as i64 => {
+            Ok(count as usize)
+        }
         Some(_) => Err(Stop::limit(format!("of {MAX_LANES} elements in one value"))),
         None => Err(Stop::unsupported(format!("'{ty}' has no fixed size"))),
+    }
+}
+
+/// The machine words in a scalar, which is what wide arithmetic is charged by.
+pub(super) fn words(ty: &Type) -> Run<u64> {
+    match ty.bit_width().unwrap_or(1) {
+        width @ ..=INTEGER_BITS => Ok(width.div_ceil(64).max(1).into()),
+        _ => Err(Stop::limit(format!("of {INTEGER_BITS} bits in one integer"))),
     }
 }
 

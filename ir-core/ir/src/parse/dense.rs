@@ -1,6 +1,6 @@
 //! `dense<...>`, `sparse<...>`, `dense_resource<...>` and `array<...>`.
 
-use super::number::Literal;
+use super::number::{Literal, check_stored_width};
 use super::{Delimiter, Parser, Tok, unescape};
 use crate::attr::resources::decode_hex_string;
 use crate::attr::{Attr, AttrKind, Dense, DenseArray};
@@ -97,6 +97,7 @@ impl Parser<'_> {
         let Some(element) = ty.element().filter(|element| !element.is_unknown()) else {
             return Ok(self.unchecked_elements(start, ty));
         };
+        check_stored_width(start, Dense::number_type(element).storage_width().unwrap_or(0))?;
         let size = Dense::element_size(element);
         if let (Some(string), Some(_)) = (elements.string, size) {
             return self.hex_elements(start, string, ty);
@@ -227,6 +228,7 @@ impl Parser<'_> {
             let message = format!("expected integer or float type, got: '{element}'");
             return Err(Diagnostic::error(span, message));
         };
+        check_stored_width(span, width)?;
         if width != 1 && !width.is_multiple_of(8) {
             return Err(Diagnostic::error(span, "element type bitwidth must be a multiple of 8"));
         }

@@ -22,6 +22,17 @@ pub(super) fn small_magnitude(text: &str) -> Option<u64> {
     }
 }
 
+/// Refuses a number whose bits would take far more memory than its text.
+pub(super) fn check_stored_width(span: Span, width: u32) -> Checked {
+    if width <= limits::INTEGER_BITS {
+        return Ok(());
+    }
+    Err(Diagnostic::error(
+        span,
+        format!("integer constant exceeds the limit of {} bits", limits::INTEGER_BITS),
+    ))
+}
+
 impl Parser<'_> {
     /// Consumes an optional minus and then any token.
     pub(super) fn literal(&mut self) -> Literal {
@@ -53,6 +64,7 @@ impl Parser<'_> {
         let width = ty.storage_width().unwrap_or(64);
         let Some(magnitude) = self.magnitude(literal.token.span, width)? else { return Ok(None) };
         if literal.negative {
+            check_stored_width(literal.token.span, width)?;
             return Ok(Some(magnitude.neg()).filter(ApInt::is_negative));
         }
         let overflows = (ty.is_signed() || ty.is_index()) && magnitude.is_negative();

@@ -150,6 +150,10 @@ impl<'a> Parser<'a> {
         self.expect_or(Tok::Less, "expected '<' in vector type")?;
         let (mut shape, mut scalable) = (Vec::new(), Vec::new());
         while self.at(Tok::Int) || self.at(Tok::LSquare) {
+            if self.adjacent_dimensions(&mut shape, false, true) {
+                scalable.resize(shape.len(), false);
+                continue;
+            }
             let is_scalable = self.eat(Tok::LSquare);
             shape.push(self.dimension()?);
             if is_scalable {
@@ -254,6 +258,9 @@ impl<'a> Parser<'a> {
     pub fn dimensions(&mut self, allow_dynamic: bool, trailing_x: bool) -> Checked<Vec<i64>> {
         let mut sizes = Vec::new();
         while self.at(Tok::Int) || self.at(Tok::Question) {
+            if self.adjacent_dimensions(&mut sizes, allow_dynamic, trailing_x) {
+                continue;
+            }
             if self.at(Tok::Question) && !allow_dynamic {
                 return Err(self.plain_error(self.span(), "expected static shape"));
             }
@@ -267,6 +274,32 @@ impl<'a> Parser<'a> {
             }
         }
         Ok(sizes)
+    }
+
+    /// Reads a run such as `4x?x8x` by characters; as tokens, its rest would be lexed after each `x`.
+    fn adjacent_dimensions(
+        &mut self,
+        sizes: &mut Vec<i64>,
+        allow_dynamic: bool,
+        trailing_x: bool,
+    ) -> bool {
+        let is_in_size = |c: char| c.is_ascii_digit() || c == '?';
+        let (start, mut rest) =
+            (self.span().start as usize, &self.text[self.span().start as usize..]);
+        loop {
+            let (size, after) = rest.split_at(rest.find(|c| !is_in_size(c)).unwrap_or(0));
+            let size = if size == "?" && allow_dynamic { Some(DYNAMIC) } else { size.parse().ok() };
+            let after =
+                after.strip_prefix('x').filter(|it| trailing_x || it.starts_with(is_in_size));
+            let Some((size, after)) = size.zip(after) else { break };
+            sizes.push(size);
+            rest = after;
+        }
+        let end = self.text.len() - rest.len();
+        if end > start {
+            self.reset_to(end as u32);
+        }
+        end > start
     }
 
     fn dimension(&mut self) -> Checked<i64> {

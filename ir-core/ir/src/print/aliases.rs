@@ -25,6 +25,8 @@ pub(super) struct AliasState {
     /// The most levels above an alias among the parts printed since this was reset.
     levels: u32,
     is_deferring: bool,
+    /// Once the text is longer than this, further types and attributes are left out.
+    pub(super) length_limit: Option<usize>,
     /// Types that were printed by name alone.
     required: Vec<Type>,
     /// The keys of the `dense_resource` attributes that were printed.
@@ -183,6 +185,9 @@ impl Printer<'_> {
 
     /// Prints a type or attribute that has no alias. It still counts when definitions are sorted.
     pub(super) fn as_alias_level(&mut self, print: impl FnOnce(&mut Self)) {
+        if self.aliases.length_limit.is_some_and(|limit| self.out.len() > limit) {
+            return self.write("...");
+        }
         let outer = take(&mut self.aliases.levels);
         print(self);
         let inner = self.aliases.levels;

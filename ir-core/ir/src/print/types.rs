@@ -133,10 +133,14 @@ impl Printer<'_> {
     }
 }
 
+/// Without aliases, shared parts can make the text exponentially long.
+const MAX_DISPLAYED_BYTES: usize = 1 << 20;
+
 /// Prints a type or attribute alone, without aliases.
 fn alone(f: &mut fmt::Formatter<'_>, print: impl FnOnce(&mut Printer<'_>)) -> fmt::Result {
     let options = PrintOptions { local_scope: true, ..PrintOptions::default() };
     let mut printer = Printer::detached(&options);
+    printer.aliases.length_limit = Some(MAX_DISPLAYED_BYTES);
     print(&mut printer);
     f.pad(&printer.finish().text)
 }
