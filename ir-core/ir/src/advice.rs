@@ -1,6 +1,6 @@
 //! What a dialect or an analysis adds to the editor, beyond syntax and the verifier.
 
-use crate::{Attrs, Body, Cancel, Diagnostic, Name, OpId, Place, Registry, Span, Symbol, Symbols};
+use crate::{Body, Cancel, Diagnostic, Name, OpId, Place, Registry, Span, Symbol, Symbols};
 use crate::{Type, ValueId};
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -71,12 +71,11 @@ pub struct UnitView<'a> {
     pub start: usize,
     pub text: &'a str,
     pub body: &'a Body,
+    pub has_errors: bool,
 }
 
 /// The other units, as one unit sees them. Symbols are those of its own table, and types those of its chunk.
 pub trait Neighbours {
-    /// The attributes of the op that holds the unit.
-    fn table_attrs(&self) -> Option<&Attrs>;
     fn symbol(&self, name: &str) -> Option<UnitView<'_>>;
     /// The units whose symbols `wanted` selects.
     fn symbols(&self, wanted: fn(&Symbol) -> bool) -> Vec<UnitView<'_>>;
@@ -134,6 +133,12 @@ pub trait Advisor: Send + Sync {
     /// Runs beside the pipeline, after an edit has been verified.
     fn diagnostics(&self, _context: &AdviceContext<'_>) -> Vec<Diagnostic> {
         Vec::new()
+    }
+
+    /// For a dialect that verifies an attribute of modules by looking at their ops: a hash of all that this
+    /// reads of the unit, or 0 if the unit is none of its concern. The check runs again when a key changes.
+    fn module_key(&self, _context: &AdviceContext<'_>) -> u64 {
+        0
     }
 
     fn hover(&self, _context: &AdviceContext<'_>, _target: Target) -> Option<Advice> {

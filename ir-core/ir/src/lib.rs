@@ -44,7 +44,7 @@ pub use span::Span;
 pub use spec::{Dialect, Hooks, Trait};
 pub use symbols::{Lookup, Outline, Symbol, Symbols};
 pub use types::{DYNAMIC, Type, TypeKind};
-pub use verify::{VerifyOptions, verify};
+pub use verify::{VerifyOptions, verify, verify_attributes};
 
 pub use rustc_hash::{FxHashMap, FxHashSet};
 pub use slotmap::SecondaryMap;

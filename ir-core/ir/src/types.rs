@@ -156,6 +156,11 @@ impl Type {
         self.0.summary.wide_fingerprint()
     }
 
+    /// Like [`Self::fingerprint`], but it covers the bodies of named types too.
+    pub fn contents_fingerprint(&self) -> [u64; 2] {
+        self.0.summary.contents
+    }
+
     /// How deeply types and attributes nest here; 1 for a scalar.
     pub fn depth(&self) -> usize {
         self.0.summary.depth as usize

@@ -1,5 +1,6 @@
 //! A document: its text, its units, and the edits that they have yet to catch up with.
 
+use crate::advice::Links;
 use crate::outline::{AliasIndex, Structure, SymbolIndex, SymbolReader};
 use crate::slots::{Placed, Slots};
 use crate::view::UnitRef;
@@ -8,6 +9,7 @@ use ir::{Diagnostic, Inputs, Name, Registry, Severity};
 use ropey::Rope;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, OnceLock};
 
 /// A clone is a cheap snapshot, and shares what the pipeline finds with the original.
@@ -26,7 +28,10 @@ pub struct Document {
     pub(crate) structure: Arc<Structure>,
     pub(crate) aliases: Arc<AliasIndex>,
     pub(crate) symbols: Arc<SymbolIndex>,
-    /// What a pipeline with module passes found in the current text.
+    pub(crate) links: Arc<Links>,
+    /// A hash of the last state in which the attributes of all modules verified.
+    pub(crate) faultless_modules: Arc<AtomicU64>,
+    /// What the checks of whole modules and a pipeline with module passes found in the current text.
     pub(crate) module_findings: Arc<OnceLock<Vec<Diagnostic>>>,
 }
 
@@ -42,6 +47,8 @@ impl Document {
             structure: Arc::default(),
             aliases: Arc::default(),
             symbols: Arc::default(),
+            links: Arc::default(),
+            faultless_modules: Arc::default(),
             module_findings: Arc::default(),
         }
     }

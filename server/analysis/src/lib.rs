@@ -3,6 +3,7 @@
 //! A [`Document`] is cut into units. Each is parsed, verified and lowered alone, sees the others only
 //! through logged look-ups, and is done again only when its text or one of those answers changes.
 
+mod advice;
 mod document;
 mod lowering;
 mod outline;

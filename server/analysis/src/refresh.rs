@@ -122,6 +122,11 @@ impl Refresh<'_> {
         let slots = &mut self.document.slots;
         self.has_new_symbols |=
             parsed.iter().any(|(index, new)| !new.shows_same(&slots.get(*index).unit.syntax));
+        let keeps_links =
+            |(index, new): &(usize, Arc<Syntax>)| new.links_like(&slots.get(*index).unit.syntax);
+        if self.is_recut || self.has_new_symbols || !parsed.iter().all(keeps_links) {
+            self.document.links = Arc::default();
+        }
         self.parsed.extend(parsed.iter().map(|(index, _)| index));
         slots.set_units(
             parsed

@@ -1,7 +1,7 @@
 //! What applies to a document because of where it lies: settings, dialects, and files that passes read.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use ir::{Diagnostic, Input, Inputs, Registry};
 
@@ -13,6 +13,8 @@ use crate::tool::Run;
 pub struct Workspace {
     registry: Arc<Registry>,
     runs: Arc<Cache<Run>>,
+    /// The inputs in use, so that each is parsed once for as long as its text stays the same.
+    inputs: Mutex<Vec<Weak<Input>>>,
 }
 
 /// The surroundings of one document, as they were on disk when it was made. Cheap to clone.
@@ -37,7 +39,7 @@ pub struct Problems {
 
 impl Workspace {
     pub fn new(registry: Arc<Registry>) -> Workspace {
-        Workspace { registry, runs: Arc::default() }
+        Workspace { registry, runs: Arc::default(), inputs: Mutex::default() }
     }
 
     /// Reads the settings for the document at `path`. One without a path takes those of `user.root`.
@@ -57,8 +59,19 @@ impl Workspace {
             registry: self.registry.clone(),
             inputs: Arc::default(),
         };
-        project.inputs = Arc::new(project.read_inputs());
+        let inputs = project.read_inputs().into_iter();
+        project.inputs = Arc::new(inputs.map(|(key, input)| (key, self.shared(input))).collect());
         project
+    }
+
+    fn shared(&self, input: Arc<Input>) -> Arc<Input> {
+        let mut in_use = self.inputs.lock().unwrap_or_else(PoisonError::into_inner);
+        in_use.retain(|known| known.strong_count() > 0);
+        let is_same = |known: &Arc<Input>| known.path == input.path && known.text == input.text;
+        in_use.iter().filter_map(Weak::upgrade).find(is_same).unwrap_or_else(|| {
+            in_use.push(Arc::downgrade(&input));
+            input
+        })
     }
 
     /// The mistakes in the text of a settings file.
@@ -128,8 +141,8 @@ impl Project {
                 .cloned()
                 .or_else(beside)
                 .filter(|path| path.is_file())?;
-            let text = ir_driver::input::read(&path).ok()?;
-            Some((info.key.into(), Input::new(path, text)))
+            let bytes = ir_driver::input::read_bytes(&path).ok()?;
+            Some((info.key.into(), Input::decode(path, bytes)))
         };
         self.registry.inputs.iter().filter_map(read).collect()
     }

@@ -1,6 +1,7 @@
 //! Clift, the C-like dialect of the rev.ng decompiler.
 
 mod module;
+mod module_key;
 mod ops;
 mod types;
 
@@ -20,4 +21,5 @@ static DIALECT: Dialect =
 /// Adds the `clift` dialect.
 pub fn register(registry: &mut Registry) {
     registry.add_dialect(&DIALECT);
+    registry.advisors.push(std::sync::Arc::new(module_key::ModuleAdvisor));
 }

@@ -73,7 +73,9 @@ fn definitions(used: &[(OpRef<'_>, Type)]) -> Checked {
     let mut finished = FxHashSet::default();
     for (op, ty, defined) in used().filter(|(.., defined)| defined.kind.is_class()) {
         let fault = match defined.is_reference() {
-            true if definition(ty).is_none() => Some("Clift ModuleOp contains an incomplete type"),
+            true if op.body.definitions.is_whole && definition(ty).is_none() => {
+                Some("Clift ModuleOp contains an incomplete type")
+            }
             true => None,
             false if contains_itself(defined, &by_handle, &mut finished) => {
                 Some("Clift ModuleOp contains a recursive class type")
@@ -81,7 +83,10 @@ fn definitions(used: &[(OpRef<'_>, Type)]) -> Checked {
             false => layout(defined, &definition).err(),
         };
         if let Some(fault) = fault {
-            return Err(op.plain_error(format!("{fault}: '{}'", defined.handle())));
+            let mut error = op.plain_error(format!("{fault}: '{}'", defined.handle()));
+            error.span =
+                op.body.definitions.get(ty).map_or(error.span, |definition| definition.name);
+            return Err(error);
         }
     }
     Ok(())

@@ -18,6 +18,8 @@ pub struct Definition {
 pub struct Definitions {
     all: Vec<Definition>,
     first: FxHashMap<Type, usize>,
+    /// The text was a whole chunk, so a type that has no definition here has none at all.
+    pub is_whole: bool,
 }
 
 impl Definitions {

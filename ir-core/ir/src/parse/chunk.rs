@@ -57,6 +57,7 @@ pub fn parse(text: &str, registry: &Registry, options: &ParseOptions<'_>) -> Par
         diagnostics.truncate(1);
     }
     index.finish();
+    body.definitions.is_whole = options.aliases.is_none();
     let is_whole = !halted && !scopes.is_unbalanced;
     Parsed { body, diagnostics, index, aliases: aliases.definitions, is_whole }
 }

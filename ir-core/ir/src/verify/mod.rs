@@ -64,6 +64,17 @@ pub fn verify(body: &Body, root: OpId, options: &VerifyOptions<'_>) -> Vec<Diagn
     verifier.errors
 }
 
+/// Has each dialect check those attributes of `op` that bear its prefix.
+pub fn verify_attributes(op: OpRef<'_>, registry: &Registry) -> Checked {
+    for (name, value) in op.attrs().iter() {
+        let dialect = name.split_once('.').and_then(|(prefix, _)| registry.dialect(prefix));
+        if let Some(hook) = dialect.and_then(|dialect| dialect.hooks().verify_attribute) {
+            hook(op, name, value)?;
+        }
+    }
+    Ok(())
+}
+
 fn is_doubtful(op: OpRef<'_>) -> bool {
     op.foreign().is_some_and(Foreign::is_doubtful)
 }
@@ -178,14 +189,7 @@ impl<'a> Verifier<'a> {
     }
 
     fn dialect_attributes(&self, op: OpRef<'_>) -> Checked {
-        let Some(registry) = self.options.registry else { return Ok(()) };
-        for (name, value) in op.attrs().iter() {
-            let dialect = name.split_once('.').and_then(|(prefix, _)| registry.dialect(prefix));
-            if let Some(hook) = dialect.and_then(|dialect| dialect.hooks().verify_attribute) {
-                hook(op, name, value)?;
-            }
-        }
-        Ok(())
+        self.options.registry.map_or(Ok(()), |registry| verify_attributes(op, registry))
     }
 
     fn regions(&mut self, op: OpRef<'a>, is_sound: bool) -> bool {

@@ -12,11 +12,13 @@ use crate::outline::{Reads, SymbolIndex};
 use crate::{Document, UnitKind, UnitRef};
 use ir::{Cancel, Diagnostic, parallel};
 use std::sync::{Arc, Weak};
-use subject::Subject;
+pub(crate) use subject::Subject;
 
 /// What the pipeline found in one unit.
 pub(crate) struct Findings {
     pub diagnostics: Vec<Diagnostic>,
+    /// See [`ir::advice::Advisor::module_key`].
+    pub module_key: u64,
     reads: Reads,
     /// The symbols under which `reads` were made.
     symbols: Weak<SymbolIndex>,
@@ -36,9 +38,13 @@ impl Document {
         for (index, _, _) in self.slots.iter().filter(|(.., slot)| slot.unit.reports()) {
             self.slots.mark_reporting(index);
         }
-        if self.needs_module() && self.module_findings.get().is_none() {
-            let starts = self.units().filter(|unit| unit.kind() == UnitKind::ChunkStart).collect();
-            let found = parallel::map(starts, |start| start.find_in_chunk(cancel)).concat();
+        if self.module_findings.get().is_none() && !cancel.is_cancelled() {
+            let mut found = self.check_modules(cancel);
+            if self.needs_module() && found.is_empty() {
+                let starts =
+                    self.units().filter(|unit| unit.kind() == UnitKind::ChunkStart).collect();
+                found = parallel::map(starts, |start| start.find_in_chunk(cancel)).concat();
+            }
             if !cancel.is_cancelled() {
                 self.module_findings.get_or_init(|| found);
             }
@@ -61,7 +67,7 @@ impl UnitRef<'_> {
 
     fn find(self, cancel: &Cancel) {
         let reader = self.document.reader(self.index);
-        let mut diagnostics = Vec::new();
+        let (mut diagnostics, module_key) = self.advised_findings(&reader, cancel);
         if self.is_lowerable() && !self.document.needs_module() {
             let mut subject = Subject::of_unit(self);
             let run = run::run(
@@ -72,12 +78,16 @@ impl UnitRef<'_> {
                 cancel,
                 &mut |_| {},
             );
-            diagnostics = run.diagnostics;
+            diagnostics.extend(run.diagnostics);
         }
         if !cancel.is_cancelled() {
             let symbols = Arc::downgrade(&self.document.symbols);
-            *self.slot.unit.findings() =
-                Some(Arc::new(Findings { diagnostics, reads: reader.into_reads(), symbols }));
+            *self.slot.unit.findings() = Some(Arc::new(Findings {
+                diagnostics,
+                module_key,
+                reads: reader.into_reads(),
+                symbols,
+            }));
         }
     }
 

@@ -10,14 +10,14 @@ use std::ops::Range;
 /// A function that calls more than this is shown only as part of its whole module.
 const MAX_CALLEES: usize = 2000;
 
-pub(super) struct Subject {
+pub(crate) struct Subject {
     pub body: Body,
     pub frame: Frame,
 }
 
 /// How a subject's body relates to the document.
 #[derive(Clone)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     /// The offset in the document from which the body's spans count.
     pub start: usize,
     /// The body holds other units too; this is the text of the one that is to be shown.

@@ -13,6 +13,7 @@ pub use defined::{Defined, DefinedKind, Description, Member};
 pub use print::identifier;
 pub(crate) use rules::check_return_type;
 pub use walk::TypeWalker;
+pub(crate) use walk::{holds_types, parts_of};
 
 use ir::spec::Hooks;
 

@@ -19,18 +19,7 @@ impl<'d> TypeWalker<'d> {
 
     /// Visits the types in the attributes, results and block arguments of `op`, and all that they reach.
     pub fn op(&mut self, op: OpRef<'_>, visit: &mut dyn FnMut(&Type)) {
-        let body = op.body;
-        let blocks = op.regions().iter().flat_map(|&region| body.blocks(region));
-        let values = blocks.flat_map(|block| body.arguments(block)).chain(op.results());
-        let attrs = op.attrs().iter().map(|(_, attr)| Part::Attr(attr));
-        for part in attrs.chain(values.map(|&value| Part::Type(body.ty(value)))) {
-            self.part(part, visit);
-        }
-    }
-
-    /// Visits a type and all that it reaches.
-    pub fn ty(&mut self, ty: &Type, visit: &mut dyn FnMut(&Type)) {
-        self.part(Part::Type(ty), visit);
+        parts_of(op).for_each(|part| self.part(part, visit));
     }
 
     fn part(&mut self, part: Part<'_>, visit: &mut dyn FnMut(&Type)) {
@@ -43,24 +32,32 @@ impl<'d> TypeWalker<'d> {
     }
 
     fn enter(&mut self, part: Part<'_>, visit: &mut dyn FnMut(&Type), pending: &mut Vec<Type>) {
-        self.walker.walk(part, &mut |part| match part {
-            Part::Type(ty) => {
+        self.walker.walk(part, &mut |part| {
+            if let Part::Type(ty) = part {
                 visit(ty);
                 if Defined::of(ty).is_some_and(Defined::is_reference) {
                     pending.extend((self.definition)(ty));
                 }
-                true
             }
-            // The type of a number is not one that the program uses.
-            Part::Attr(attr) => {
-                matches!(
-                    attr.kind(),
-                    AttrKind::Type(_)
-                        | AttrKind::Array(_)
-                        | AttrKind::Dict(_)
-                        | AttrKind::Dialect(_)
-                )
-            }
+            holds_types(part)
         });
     }
+}
+
+/// The attributes of an op, and the types of its block arguments and results.
+pub(crate) fn parts_of(op: OpRef<'_>) -> impl Iterator<Item = Part<'_>> {
+    let body = op.body;
+    let blocks = op.regions().iter().flat_map(|&region| body.blocks(region));
+    let values = blocks.flat_map(|block| body.arguments(block)).chain(op.results());
+    let attrs = op.attrs().iter().map(|(_, attr)| Part::Attr(attr));
+    attrs.chain(values.map(|&value| Part::Type(body.ty(value))))
+}
+
+/// The type of a number is not one that the program uses.
+pub(crate) fn holds_types(part: Part<'_>) -> bool {
+    let Part::Attr(attr) = part else { return true };
+    matches!(
+        attr.kind(),
+        AttrKind::Type(_) | AttrKind::Array(_) | AttrKind::Dict(_) | AttrKind::Dialect(_)
+    )
 }

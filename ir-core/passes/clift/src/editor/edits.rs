@@ -3,28 +3,28 @@
 use dialects_clift::{Defined, Description};
 use ir::advice::{Edits, Neighbours, UnitView};
 use ir::parse::Tok;
-use ir::{Attr, Attrs, OpRef, Span};
+use ir::{Attr, Attrs, Checked, Diagnostic, OpRef, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tokens::{self, Item};
 use super::unit_of;
 use crate::import::{OpChange, Plan, Setting, TypeChange, argument_attrs};
 
-pub(super) fn of_plan(plan: &Plan<'_>, neighbours: &dyn Neighbours) -> Edits {
+pub(super) fn of_plan(plan: &Plan<'_>, neighbours: &dyn Neighbours) -> Checked<Edits> {
     let mut all = Edits::new();
     let renamed = plan.names.iter().filter_map(|(op, new)| Some((op.symbol_name()?, new.as_str())));
     let renames: FxHashMap<&str, &str> = renamed.filter(|(old, new)| old != new).collect();
     for change in &plan.ops {
         let name = change.op.symbol_name().and_then(|old| renames.get(old)).copied();
         if let Some(unit) = unit_of(change.op, neighbours) {
-            Editor { unit, edits: &mut all }.op(change, name);
+            Editor::new(unit, &mut all)?.op(change, name);
         }
     }
     let mut seen = FxHashSet::default();
     for unit in
         renames.keys().flat_map(|old| neighbours.users(old)).filter(|unit| seen.insert(unit.start))
     {
-        let mut editor = Editor { unit, edits: &mut all };
+        let mut editor = Editor::new(unit, &mut all)?;
         unit.body.walk(unit.body.root(), &mut |op| editor.symbol_use(op, &renames));
     }
     let mut seen = FxHashSet::default();
@@ -38,12 +38,12 @@ pub(super) fn of_plan(plan: &Plan<'_>, neighbours: &dyn Neighbours) -> Edits {
             if let Some((change, defined)) =
                 plan.types.get(&definition.ty).zip(Defined::of(&definition.ty))
             {
-                Editor { unit, edits: &mut all }.definition(definition.span, defined, change);
+                Editor::new(unit, &mut all)?.definition(definition.span, defined, change);
             }
         }
     }
     all.sort_by_key(|(span, _)| *span);
-    all
+    Ok(all)
 }
 
 struct Editor<'a> {
@@ -51,7 +51,17 @@ struct Editor<'a> {
     edits: &'a mut Edits,
 }
 
-impl Editor<'_> {
+impl<'a> Editor<'a> {
+    /// Text with an error may hide a use, which a rename would then leave behind.
+    fn new(unit: UnitView<'a>, edits: &'a mut Edits) -> Checked<Editor<'a>> {
+        if unit.has_errors {
+            let line = unit.text.lines().next().unwrap_or_default();
+            let message = "the import would change this, but it has errors; nothing was changed";
+            return Err(Diagnostic::error(Span::new(unit.start, unit.start + line.len()), message));
+        }
+        Ok(Editor { unit, edits })
+    }
+
     fn replace(&mut self, span: Span, text: String) {
         self.edits.push((span.shifted(self.unit.start), text));
     }

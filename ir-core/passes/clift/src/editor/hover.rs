@@ -94,9 +94,21 @@ pub(super) fn of_type(context: &AdviceContext<'_>, target: Target) -> Option<Adv
             .find(|it| it.span.start == token.span.end)
             .map(|it| it.ty.clone())
     };
-    let ty = written().or_else(|| context.neighbours.alias(&token.text()[1..]))?;
     let units = Units(context.neighbours);
     let definition = |ty: &Type| units.definition(ty);
+    let referenced = || {
+        let [handle] = tokens::items(context.text, token.span.end + 1, u32::MAX)[..] else {
+            return None;
+        };
+        let reference = ir::parse::parse_type(
+            &format!("{}<{}>", token.text(), handle.text()),
+            context.registry,
+        )
+        .ok()?;
+        definition(&reference)
+    };
+    let ty =
+        written().or_else(|| context.neighbours.alias(&token.text()[1..])).or_else(referenced)?;
     let size = |ty: &Type| size_with(ty, &definition);
     let complete = match Shape::resolved(&ty) {
         Shape::Foreign | Shape::Label => return None,

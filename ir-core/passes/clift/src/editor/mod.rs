@@ -78,7 +78,7 @@ impl Advisor for ModelAdvisor {
         };
         let roots: Vec<OpRef<'_>> = roots.iter().filter_map(|unit| own_symbol(unit.body)).collect();
         match import::plan(model, &Units(neighbours), &roots) {
-            Ok(plan) => Ok(edits::of_plan(&plan, neighbours)),
+            Ok(plan) => edits::of_plan(&plan, neighbours).map_err(|fault| vec![*fault]),
             Err(faults) => {
                 Err(faults.into_iter().map(|fault| in_document(fault, neighbours)).collect())
             }

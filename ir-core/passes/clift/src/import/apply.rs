@@ -142,6 +142,7 @@ struct Describer<'c> {
 impl Describer<'_> {
     fn body(&mut self, body: &mut Body) {
         let mut definitions = Definitions::default();
+        definitions.is_whole = body.definitions.is_whole;
         for definition in body.definitions.iter() {
             definitions.add(Definition { ty: self.ty(&definition.ty), ..*definition });
         }
