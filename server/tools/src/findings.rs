@@ -8,7 +8,7 @@ use ir::{Cancel, Diagnostic, Severity, Span};
 use crate::lit::script::RunLine;
 use crate::passes::split_flag;
 use crate::slice::Chunk;
-use crate::{Expectations, Plan, native};
+use crate::{Expectations, Origin, Plan, native};
 
 /// Which functions to run before and after each pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -154,6 +154,7 @@ impl Plan {
         };
         let mut verifying = self.run_lines.iter().filter(verifies).peekable();
         let is_ours = verifying.peek().is_none() || verifying.any(|line| line.span == self.span);
-        self.is_runnable && is_ours
+        let is_replaced = self.origin == Origin::Request && !self.run_lines.is_empty();
+        self.is_runnable && is_ours && !is_replaced
     }
 }

@@ -64,7 +64,9 @@ impl OptFlags {
             let is_switch = SWITCHES.contains(&name) || name == "verify-roundtrip";
             if matches!(name, "p" | "pass-pipeline") {
                 flags.passes = Passes::parse(value.unwrap_or(""))?;
-            } else if is_switch || name.starts_with("mlir-") || name.starts_with("remark") {
+            } else if is_switch
+                || ["mlir-", "remark-", "remarks-"].iter().any(|start| name.starts_with(start))
+            {
                 flags.switches.push(value.map_or(format!("--{name}"), |v| format!("--{name}={v}")));
             } else if name != "o" {
                 let options = value.unwrap_or("").to_string();
