@@ -1,8 +1,10 @@
 //! `check`: the editor's diagnostics.
 
 use std::collections::HashSet;
+use std::path::Path;
 
-use ir::{Cancel, Diagnostic, Place, Span};
+use ir::registry::Direction;
+use ir::{Cancel, Diagnostic, Place, Registry, Span, VerifyOptions};
 use ir_driver::Source;
 use ir_driver::terminal::severity_name;
 use serde_json::{Value, json};
@@ -36,8 +38,9 @@ pub fn run(workspace: &Workspace, arguments: &Check) -> Result<u8, Refusal> {
                 &problems.diagnostics,
             );
         }
-        let mut diagnostics = plan.finish(text, native(&document), effort, &Cancel::default());
-        diagnostics.splice(0..0, plan.notice());
+        let diagnostics = import_errors(&path, text, project.registry()).unwrap_or_else(|| {
+            plan.notice().into_iter().chain(plan.check(text, effort, &Cancel::default())).collect()
+        });
         findings.add(name, text, &diagnostics);
     }
     if arguments.format == Format::Json {
@@ -47,20 +50,18 @@ pub fn run(workspace: &Workspace, arguments: &Check) -> Result<u8, Refusal> {
     Ok(findings.status)
 }
 
-fn native(document: &Document) -> Vec<Diagnostic> {
-    let registry = document.project.registry();
-    let mut all = Vec::new();
-    for chunk in ir::parse::split_chunks(&document.text) {
-        let mut parsed =
-            ir::parse::parse(&document.text[chunk.clone()], registry, &Default::default());
-        if parsed.is_whole {
-            let options = ir::VerifyOptions { registry: Some(registry), ..Default::default() };
-            parsed.diagnostics.extend(ir::verify(&parsed.body, parsed.body.root(), &options));
-        }
-        parsed.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.shift(chunk.start));
-        all.extend(parsed.diagnostics);
+/// The faults of a file in a language that is imported, such as LLVM IR.
+fn import_errors(path: &Path, text: &str, registry: &Registry) -> Option<Vec<Diagnostic>> {
+    let read = registry.translations.iter().find_map(|translation| match translation.direction {
+        Direction::Import { extension, read } if path.extension()? == extension.trim_start_matches('.') => Some(read),
+        _ => None,
+    })?;
+    let mut parsed = read(text.as_bytes(), registry);
+    if !parsed.has_errors() {
+        let options = VerifyOptions { registry: Some(registry), ..VerifyOptions::default() };
+        parsed.diagnostics.extend(ir::verify(&parsed.body, parsed.body.root(), &options));
     }
-    all
+    Some(parsed.diagnostics)
 }
 
 struct Findings {

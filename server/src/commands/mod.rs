@@ -2,6 +2,7 @@
 
 mod check;
 mod cut;
+mod preview;
 mod test;
 
 use std::process::ExitCode;
@@ -19,7 +20,8 @@ pub fn run(registry: Registry, command: Command) -> u8 {
     let workspace = Workspace::new(Arc::new(registry));
     let status = match command {
         Command::Check(arguments) => check::run(&workspace, &arguments),
-        Command::Preview(_) | Command::Fmt(_) => Ok(2),
+        Command::Preview(arguments) => preview::run(&workspace, &arguments),
+        Command::Fmt(_) => Ok(2),
         Command::Test(arguments) => test::run(&workspace, arguments),
         Command::Reduce(arguments) => cut::reduce(&workspace, &arguments),
         Command::Extract(arguments) => cut::extract(&workspace, &arguments),

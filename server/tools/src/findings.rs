@@ -51,6 +51,13 @@ impl Covered {
 }
 
 impl Plan {
+    /// All the diagnostics of a text that is not kept open.
+    pub fn check(&self, text: &str, effort: Effort, cancel: &Cancel) -> Vec<Diagnostic> {
+        let document = self.document(text, cancel);
+        document.lower(cancel);
+        self.finish(text, document.diagnostics(), effort, cancel)
+    }
+
     /// Completes `native`, the diagnostics of the verifier and the built-in passes. The result is
     /// sorted, and is meaningless if the call was cancelled.
     pub fn finish(

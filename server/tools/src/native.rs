@@ -70,26 +70,3 @@ pub(crate) fn unknown_dialect(
         body.find_op(body.root(), is_lacking).map(|op| op.dialect_name().to_string())
     })
 }
-
-/// The passes that the automatic pipeline runs on a body.
-pub(crate) fn automatic_passes(
-    mut body: Body,
-    options: &ir::pass::RunOptions,
-) -> Vec<&'static str> {
-    let mut steps = options.registry.automatic.clone();
-    steps.sort_by_key(|step| step.order);
-    let mut taken = Vec::new();
-    for step in steps {
-        if !step.dialects.is_empty()
-            && body.find_op(body.root(), |op| step.dialects.contains(&op.dialect_name())).is_none()
-        {
-            continue;
-        }
-        let Ok(pipeline) = ir::pass::Pipeline::parse(step.pass, options.registry) else { continue };
-        if !matches!(pipeline.run(&mut body, options).outcome, ir::pass::Outcome::Done) {
-            break;
-        }
-        taken.push(step.pass);
-    }
-    taken
-}

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use analysis::Document;
 use ir::pass::Pipeline;
-use ir::{Diagnostic, Span};
+use ir::{Cancel, Diagnostic, Inputs, Span};
 
 use crate::Project;
 use crate::lit::script::{self, Invocation, RunLine};
@@ -237,6 +238,26 @@ impl Plan {
             _ if self.is_runnable && self.tool.is_none() => Native::Pipeline(&self.text),
             _ => Native::None,
         }
+    }
+
+    /// Gives a document its dialects and inputs, and the pipeline that the built-in passes are to run.
+    pub fn configure(&self, document: &mut Document) {
+        let registry = self.project.registry();
+        document.set_registry(registry.clone());
+        document.set_inputs(Inputs::clone(self.project.inputs()));
+        document.set_pipeline(match self.native() {
+            Native::Automatic => None,
+            Native::Pipeline(text) => Some(Pipeline::parse(text, registry).unwrap_or_default()),
+            Native::None => Some(Pipeline::default()),
+        });
+    }
+
+    /// A text that is configured, parsed and verified.
+    pub fn document(&self, text: &str, cancel: &Cancel) -> Document {
+        let mut document = Document::new(text, self.project.registry().clone());
+        self.configure(&mut document);
+        document.refresh(cancel);
+        document
     }
 
     /// What is wrong with the pipeline or the program that was set, if anything.

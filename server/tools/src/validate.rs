@@ -115,23 +115,25 @@ impl Plan {
     fn compare_unit(&self, chunk: &Chunk, unit: ItemId, cancel: &Cancel) -> Comparison {
         let text = chunk.slice(&[unit]).text;
         match chunk.name(unit) {
-            Some(name) => self.compare(&self.passes_for(&text), &text, name, cancel),
+            Some(name) => self.compare(&self.passes_for(&text, Some(name), cancel), &text, name, cancel),
             None => {
                 Comparison { skipped: Some("it is not a function".into()), ..Comparison::default() }
             }
         }
     }
 
-    /// The passes that run on a text, which the automatic pipeline chooses from its dialects.
-    pub(crate) fn passes_for(&self, text: &str) -> Passes {
-        let registry = self.project.registry();
+    /// The passes that run on a text. The automatic pipeline chooses them for the function `name`.
+    pub(crate) fn passes_for(&self, text: &str, name: Option<&str>, cancel: &Cancel) -> Passes {
         if self.origin != Origin::Automatic {
             return self.passes.clone();
         }
-        let body = native::read(text, registry).ok();
-        let names =
-            body.map(|body| native::automatic_passes(body, &self.run_options(&Cancel::default())));
-        Passes::parse(&names.unwrap_or_default().join(",")).unwrap_or_default()
+        let document = self.document(text, cancel);
+        let is_wanted = |unit: &analysis::UnitRef| unit.symbols().iter().any(|symbol| Some(symbol.name.as_str()) == name);
+        let mut steps = Vec::new();
+        if let Some(unit) = document.units().find(is_wanted) {
+            unit.observe(None, cancel, &mut |moment| steps.extend(moment.step.map(ToString::to_string)));
+        }
+        Passes::parse(&steps.join(",")).unwrap_or_default()
     }
 
     pub(crate) fn run_options(&self, cancel: &Cancel) -> RunOptions<'_> {

@@ -68,22 +68,9 @@ impl Folder {
     }
 
     fn diagnostics(&self, text: &str, pipeline: &str) -> Vec<Diagnostic> {
-        let project = self.project();
-        let mut native = Vec::new();
-        for chunk in ir::parse::split_chunks(text) {
-            let mut parsed =
-                ir::parse::parse(&text[chunk.clone()], project.registry(), &Default::default());
-            parsed.diagnostics.extend(ir::verify(
-                &parsed.body,
-                parsed.body.root(),
-                &Default::default(),
-            ));
-            parsed.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.shift(chunk.start));
-            native.extend(parsed.diagnostics);
-        }
         let effort = Effort { whole_module: true, validate: Validate::All, ..Effort::default() };
         let plan = self.plan(text, pipeline);
-        ir_driver::on_large_stack(|| plan.finish(text, native, effort, &Cancel::default())).unwrap()
+        ir_driver::on_large_stack(|| plan.check(text, effort, &Cancel::default())).unwrap()
     }
 
     /// Each diagnostic as `line severity: message`.
