@@ -38,7 +38,9 @@ pub fn write_line(sign: char, line: &str, palette: Palette, out: &mut String) {
 pub fn write(old: &str, new: &str, palette: Palette, out: &mut String) {
     let diff = TextDiff::configure().timeout(TIME_LIMIT).diff_lines(old, new);
     for group in diff.grouped_ops(CONTEXT_LINES) {
-        if let Some(line) = group.first().map(|first| first.old_range().start).filter(|line| *line > 0) {
+        if let Some(line) =
+            group.first().map(|first| first.old_range().start).filter(|line| *line > 0)
+        {
             let _ = writeln!(out, "{}", palette.paint(DIM, &format!("@@ line {}", line + 1)));
         }
         for change in group.iter().flat_map(|operation| diff.iter_changes(operation)) {

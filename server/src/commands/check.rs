@@ -52,10 +52,15 @@ pub fn run(workspace: &Workspace, arguments: &Check) -> Result<u8, Refusal> {
 
 /// The faults of a file in a language that is imported, such as LLVM IR.
 fn import_errors(path: &Path, text: &str, registry: &Registry) -> Option<Vec<Diagnostic>> {
-    let read = registry.translations.iter().find_map(|translation| match translation.direction {
-        Direction::Import { extension, read } if path.extension()? == extension.trim_start_matches('.') => Some(read),
-        _ => None,
-    })?;
+    let read =
+        registry.translations.iter().find_map(|translation| match translation.direction {
+            Direction::Import { extension, read }
+                if path.extension()? == extension.trim_start_matches('.') =>
+            {
+                Some(read)
+            }
+            _ => None,
+        })?;
     let mut parsed = read(text.as_bytes(), registry);
     if !parsed.has_errors() {
         let options = VerifyOptions { registry: Some(registry), ..VerifyOptions::default() };

@@ -28,20 +28,30 @@ pub fn run(workspace: &Workspace, arguments: &Preview) -> Result<u8, Refusal> {
     let palette = Palette(wants_colour(&std::io::stdout()));
     let mut status = 0;
     for (index, unit) in units.iter().enumerate() {
-        let title = unit.symbols().first().map_or("top-level ops".into(), |symbol| format!("@{}", symbol.name));
-        let pipeline = if plan.origin == Origin::Automatic { "automatic pipeline" } else { &plan.text };
+        let title = unit
+            .symbols()
+            .first()
+            .map_or("top-level ops".into(), |symbol| format!("@{}", symbol.name));
+        let pipeline =
+            if plan.origin == Origin::Automatic { "automatic pipeline" } else { &plan.text };
         let heading = format!("=== {title} ({}: {pipeline})", plan.runner());
-        let mut out = format!("{}{}\n", if index > 0 { "\n" } else { "" }, palette.paint(BOLD, &heading));
+        let mut out =
+            format!("{}{}\n", if index > 0 { "\n" } else { "" }, palette.paint(BOLD, &heading));
         show(&stages(&opened, *unit, &cancel), arguments.full, palette, &mut out);
         status = status.max(write_stdout(&out));
     }
     document.lower(&cancel);
     let mut diagnostics = plan.finish(text, document.diagnostics(), Effort::default(), &cancel);
-    let is_shown = |found: &Diagnostic| offset.is_none() || units.iter().any(|unit| unit.range().contains(&(found.span.start as usize)));
+    let is_shown = |found: &Diagnostic| {
+        offset.is_none()
+            || units.iter().any(|unit| unit.range().contains(&(found.span.start as usize)))
+    };
     diagnostics.retain(|found| found.is_error() && is_shown(found));
     documents::report(name, text, &diagnostics);
     if units.is_empty() && diagnostics.is_empty() {
-        documents::eprint(&format!("{name}:1:1: note: there is no function with a body to preview\n"));
+        documents::eprint(&format!(
+            "{name}:1:1: note: there is no function with a body to preview\n"
+        ));
     }
     Ok(if diagnostics.is_empty() { status } else { FAILURE })
 }
@@ -50,22 +60,32 @@ pub fn run(workspace: &Workspace, arguments: &Preview) -> Result<u8, Refusal> {
 fn has_code(unit: UnitRef) -> bool {
     let body = unit.body();
     let is_code = |op| body.op(op).symbol_name().is_none() || body.children(op).next().is_some();
-    unit.kind() == UnitKind::Op && body.top_level().any(is_code)
+    matches!(unit.kind(), UnitKind::Op | UnitKind::Merged) && body.top_level().any(is_code)
 }
 
 fn stages(opened: &Document, unit: UnitRef, cancel: &Cancel) -> Stages {
     let body = unit.body();
-    let offset = unit.range().start + body.top_level().next().map_or(0, |op| body.op(op).span().start as usize);
+    let offset = unit.range().start
+        + body.top_level().next().map_or(0, |op| body.op(op).span().start as usize);
     match opened.plan.tool_preview(&opened.text, offset, cancel) {
-        Some(Ok(preview)) => {
-            Stages(preview.stages.into_iter().map(|stage| (stage.pass, stage.text, stage.ops)).collect(), preview.stopped)
-        }
+        Some(Ok(preview)) => Stages(
+            preview.stages.into_iter().map(|stage| (stage.pass, stage.text, stage.ops)).collect(),
+            preview.stopped,
+        ),
         Some(Err(reason)) => Stages(Vec::new(), Some(reason)),
         None => {
             let preview = unit.preview(None, cancel);
-            let stages = preview.stages.into_iter().map(|stage| (stage.pass, stage.text, stage.op_count));
+            let stages =
+                preview.stages.into_iter().map(|stage| (stage.pass, stage.text, stage.op_count));
             let is_missing = opened.plan.native() == tools::Native::None;
-            Stages(stages.collect(), preview.stopped.map(|stopped| stopped.reason).or(opened.plan.note.clone().filter(|_| is_missing)))
+            Stages(
+                stages.collect(),
+                preview.stopped.map(|stopped| stopped.reason).or(opened
+                    .plan
+                    .note
+                    .clone()
+                    .filter(|_| is_missing)),
+            )
         }
     }
 }
@@ -81,7 +101,9 @@ fn show(Stages(stages, stopped): &Stages, in_full: bool, palette: Palette, out: 
         let _ = writeln!(out, "{}", palette.paint(BOLD, &heading));
         match previous.filter(|_| !in_full) {
             Some(previous) => diff::write(previous, text, palette, out),
-            None => text.trim_end().lines().for_each(|line| diff::write_line(' ', line, palette, out)),
+            None => {
+                text.trim_end().lines().for_each(|line| diff::write_line(' ', line, palette, out))
+            }
         }
         previous = Some(text);
     }

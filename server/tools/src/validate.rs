@@ -115,7 +115,9 @@ impl Plan {
     fn compare_unit(&self, chunk: &Chunk, unit: ItemId, cancel: &Cancel) -> Comparison {
         let text = chunk.slice(&[unit]).text;
         match chunk.name(unit) {
-            Some(name) => self.compare(&self.passes_for(&text, Some(name), cancel), &text, name, cancel),
+            Some(name) => {
+                self.compare(&self.passes_for(&text, Some(name), cancel), &text, name, cancel)
+            }
             None => {
                 Comparison { skipped: Some("it is not a function".into()), ..Comparison::default() }
             }
@@ -128,10 +130,14 @@ impl Plan {
             return self.passes.clone();
         }
         let document = self.document(text, cancel);
-        let is_wanted = |unit: &analysis::UnitRef| unit.symbols().iter().any(|symbol| Some(symbol.name.as_str()) == name);
+        let is_wanted = |unit: &analysis::UnitRef| {
+            unit.symbols().iter().any(|symbol| Some(symbol.name.as_str()) == name)
+        };
         let mut steps = Vec::new();
         if let Some(unit) = document.units().find(is_wanted) {
-            unit.observe(None, cancel, &mut |moment| steps.extend(moment.step.map(ToString::to_string)));
+            unit.observe(None, cancel, &mut |moment| {
+                steps.extend(moment.step.map(ToString::to_string))
+            });
         }
         Passes::parse(&steps.join(",")).unwrap_or_default()
     }

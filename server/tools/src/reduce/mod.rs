@@ -101,7 +101,8 @@ impl Plan {
     ) -> Option<(String, Failure)> {
         let registry = self.project.registry();
         let attempt = |text: String, function: Option<&str>| {
-            let failure = self.failure(&self.passes_for(&text, function, cancel), &text, function, cancel)?;
+            let failure =
+                self.failure(&self.passes_for(&text, function, cancel), &text, function, cancel)?;
             Some((text, failure))
         };
         let alone = |chunk: &Chunk, unit: ItemId| {
