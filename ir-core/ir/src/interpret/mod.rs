@@ -211,11 +211,12 @@ impl<'a> Machine<'a> {
         steps: &[i64],
         mut visit: impl FnMut(&mut Self, Vec<Value>) -> Run,
     ) -> Run {
-        if let Some(step) = steps.iter().find(|step| **step <= 0) {
-            return Err(Stop::undefined(format!("the step {step} is not positive")));
-        }
         let mut point = starts.to_vec();
         let mut has_point = starts.iter().zip(ends).all(|(start, end)| start < end);
+        if let Some(step) = steps.iter().find(|step| **step <= 0) {
+            let why = format!("the step {step} is not positive");
+            return if has_point { Err(Stop::undefined(why)) } else { self.choose(&why) };
+        }
         while has_point {
             let arguments = point.iter().copied().map(Value::index).collect();
             self.in_allocation_scope(|machine| visit(machine, arguments))?;

@@ -163,40 +163,54 @@ fn dma_start<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     crate::memref::transfer(machine, source, target, &rest[1 + map(op, "tag_map")?.inputs()..])
 }
 
-/// The basis of a linearization, or `None` if some operand is poison or a size is not positive.
-fn basis(machine: &Machine<'_>, op: OpRef<'_>, count: usize) -> Option<Vec<i64>> {
-    let mut basis = machine.mixed_ints(op.ints("static_basis"), op.operand_group(1)).ok()?;
-    let is_valid = basis.iter().all(|&size| size > 0);
-    // The outermost size is only a hint.
-    is_valid.then(|| basis.split_off(basis.len() + 1 - count.max(1)))
+/// The sizes by which `count` indices are linearized.
+struct Basis {
+    /// The bound on the outermost index. It takes no part in the computation, but rewrites rely on it.
+    outer: Option<i64>,
+    inner: Vec<i64>,
+}
+
+impl Basis {
+    /// `None` if a size is poison or not positive, or if their product overflows.
+    fn of(machine: &Machine<'_>, op: OpRef<'_>, count: usize) -> Option<Basis> {
+        let mut sizes = machine.mixed_ints(op.ints("static_basis"), op.operand_group(1)).ok()?;
+        sizes
+            .iter()
+            .try_fold(1i64, |product, &size| product.checked_mul(size).filter(|_| size > 0))?;
+        let inner = sizes.split_off((sizes.len() + 1).checked_sub(count.max(1))?);
+        Some(Basis { outer: sizes.pop().filter(|_| machine.leaves_choices_open()), inner })
+    }
+
+    fn admits(&self, outermost: i64) -> bool {
+        self.outer.is_none_or(|bound| (0..bound).contains(&outermost))
+    }
 }
 
 fn linearize<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let compute = || {
         let indices = machine.ints(op.operand_group(0)).ok()?;
         let (&first, rest) = indices.split_first()?;
+        let basis = Basis::of(machine, op, indices.len()).filter(|basis| basis.admits(first))?;
         let is_disjoint = op.attr("disjoint").is_some();
-        rest.iter().zip(basis(machine, op, indices.len())?).try_fold(
-            first,
-            |sum, (&index, size)| {
-                let is_valid = !is_disjoint || ((0..size).contains(&index) && first >= 0);
-                sum.checked_mul(size)?.checked_add(index).filter(|_| is_valid)
-            },
-        )
+        rest.iter().zip(basis.inner).try_fold(first, |sum, (&index, size)| {
+            let is_valid = !is_disjoint || (0..size).contains(&index);
+            sum.checked_mul(size)?.checked_add(index).filter(|_| is_valid)
+        })
     };
     machine.define(op, [compute().map_or(Value::Poison, Value::index)])
 }
 
 fn delinearize<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
-    let mut indices = vec![Value::Poison; op.results().len()];
-    if let (Ok(mut rest), Some(basis), [outer, inner @ ..]) =
-        (machine.int(op.operand(0)), basis(machine, op, op.results().len()), indices.as_mut_slice())
-    {
-        for (index, size) in inner.iter_mut().zip(basis).rev() {
-            *index = Value::index(rest.rem_euclid(size));
+    let count = op.results().len();
+    let compute = || {
+        let (mut rest, basis) = (machine.int(op.operand(0)).ok()?, Basis::of(machine, op, count)?);
+        let mut indices = Vec::new();
+        for &size in basis.inner.iter().rev() {
+            indices.push(rest.rem_euclid(size));
             rest = rest.div_euclid(size);
         }
-        *outer = Value::index(rest);
-    }
-    machine.define(op, indices)
+        indices.push(rest);
+        basis.admits(rest).then(|| indices.into_iter().rev().map(Value::index).collect())
+    };
+    machine.define(op, compute().unwrap_or_else(|| vec![Value::Poison; count]))
 }
