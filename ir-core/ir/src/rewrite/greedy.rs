@@ -1,5 +1,6 @@
 //! Applies folds and patterns until nothing changes, in the order that MLIR's driver does.
 
+use super::dead::Obstacles;
 use super::worklist::Worklist;
 use super::{ConstantPool, Pattern, Rewriter, erase_unreachable_blocks, simplify_regions};
 use crate::{Body, Budget, OpId, RegionId, Spent};
@@ -153,13 +154,13 @@ impl<'p> Greedy<'p> {
 
     fn drain(&self, rw: &mut Rewriter<'_>, budget: &mut Budget) -> Result<bool, Spent> {
         let most_changes = SPARE_CHANGES + CHANGES_PER_OP * worklist(rw).len() as u64;
-        let (mut changes, mut rewrites) = (0, 0);
+        let (mut changes, mut rewrites, mut obstacles) = (0, 0, Obstacles::default());
         while changes < most_changes && rewrites < self.max_rewrites {
             let Some(op) = rw.worklist.as_mut().and_then(|worklist| worklist.pop(rw.body)) else {
                 break;
             };
             budget.charge(1)?;
-            if rw.op(op).is_trivially_dead() {
+            if obstacles.is_dead(rw.op(op)) {
                 rw.erase_op(op);
             } else if !(self.folds && (rw.fold_op(op) || apply_always(rw, op))) {
                 if !self.apply_patterns(rw, op) {

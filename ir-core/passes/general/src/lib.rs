@@ -13,6 +13,10 @@ mod symbol_uses;
 use ir::Registry;
 use ir::registry::AutomaticStep;
 
+/// Other dialects have their own ways to be simplified.
+const UPSTREAM: &[&str] =
+    &["affine", "arith", "cf", "func", "linalg", "memref", "scf", "tensor", "vector"];
+
 pub fn register(registry: &mut Registry) {
     let passes = [
         canonicalize::info(),
@@ -26,8 +30,8 @@ pub fn register(registry: &mut Registry) {
     ];
     passes.into_iter().for_each(|pass| registry.add_pass(pass));
     registry.automatic.extend([
-        AutomaticStep { order: 300, pass: "canonicalize", dialects: &[] },
-        AutomaticStep { order: 310, pass: "cse", dialects: &[] },
-        AutomaticStep { order: 700, pass: "convert-scf-to-cf", dialects: &["scf"] },
+        AutomaticStep { order: 300, pass: "canonicalize", dialects: UPSTREAM },
+        AutomaticStep { order: 310, pass: "cse", dialects: UPSTREAM },
+        AutomaticStep { order: 600, pass: "convert-scf-to-cf", dialects: &["scf"] },
     ]);
 }

@@ -72,18 +72,36 @@ pub(super) fn erase_true_assert(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     holds
 }
 
-/// Joins a block to its only predecessor.
-pub(super) fn merge_successor(rw: &mut Rewriter<'_>, op: OpId) -> bool {
-    let (target, values) = (rw.op(op).successors()[0], rw.operands_of(op));
-    let Some(block) = rw.op(op).block().filter(|&block| block != target) else { return false };
-    if only_edge(rw, target).is_none()
-        || values.iter().any(|&it| rw.defining_block(it) == Some(target))
-    {
-        return false;
-    }
-    rw.erase_op(op);
+/// The block that `jump` ends, and its target, if the two can become one.
+fn joinable(jump: OpRef<'_>) -> Option<(BlockId, BlockId)> {
+    let (body, block) = (jump.body, jump.block()?);
+    let target =
+        *jump.successors().first().filter(|&&target| jump.is("cf.br") && target != block)?;
+    let passes_own = jump.operands().iter().any(|&it| body.defining_block(it) == Some(target));
+    only_edge(body, target).filter(|_| !passes_own).map(|_| (block, target))
+}
+
+fn join(rw: &mut Rewriter<'_>, jump: OpId) -> bool {
+    let Some((block, target)) = joinable(rw.op(jump)) else { return false };
+    let values = rw.operands_of(jump);
+    rw.erase_op(jump);
     rw.merge_blocks(target, block, &values);
     true
+}
+
+/// Joins a block to its only predecessor.
+pub(super) fn merge_successor(rw: &mut Rewriter<'_>, op: OpId) -> bool {
+    const LONG_BLOCK: usize = 64;
+    let Some((mut block, target)) = joinable(rw.op(op)) else { return false };
+    // A long block is moved once, after the chain of jumps that leads here has been joined.
+    let (mut chain, is_long) = (vec![op], rw.ops(target).nth(LONG_BLOCK).is_some());
+    while let Some(edge) = only_edge(rw, block).filter(|edge| is_long && edge.op != op)
+        && let Some((earlier, _)) = joinable(rw.op(edge.op))
+    {
+        chain.push(edge.op);
+        block = earlier;
+    }
+    chain.into_iter().rev().filter(|&jump| join(rw, jump)).count() > 0
 }
 
 pub(super) fn constant_condition(rw: &mut Rewriter<'_>, op: OpId) -> bool {

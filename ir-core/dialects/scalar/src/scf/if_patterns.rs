@@ -26,20 +26,18 @@ pub fn swap_negated_branches(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     true
 }
 
-/// Reads the use list or the region, so that a much used value does not cost its uses each time.
+/// Reads the use list and the region in step, and stops with the shorter of the two.
 pub(super) fn uses_in_region(body: &Body, value: ValueId, region: RegionId) -> Vec<Use> {
-    const FEW_USES: usize = 16;
-    if body.uses(value).nth(FEW_USES).is_none() {
-        return body
-            .uses(value)
-            .filter(|it| body.ancestor_in_region(it.op, region).is_some())
-            .collect();
+    let mut pending = Vec::from_iter(body.blocks(region).filter_map(|block| body.first_op(block)));
+    let mut seen = Vec::new();
+    for _ in body.uses(value) {
+        let Some(op) = pending.pop().map(|op| body.op(op)) else { return seen };
+        seen.extend(uses_by(op, value));
+        pending.extend(body.next_op(op.id));
+        let blocks = op.regions().iter().flat_map(|&region| body.blocks(region));
+        pending.extend(blocks.filter_map(|block| body.first_op(block)));
     }
-    let mut uses = Vec::new();
-    for op in body.blocks(region).flat_map(|block| body.ops(block)) {
-        body.walk(op, &mut |op| uses.extend(uses_by(op, value)));
-    }
-    uses
+    body.uses(value).filter(|it| body.ancestor_in_region(it.op, region).is_some()).collect()
 }
 
 pub(super) fn replace_in_region(
@@ -184,8 +182,14 @@ fn select(rw: &mut Rewriter<'_>, condition: ValueId, chosen: ValueId, other: Val
 
 /// Inside each branch the condition is known.
 pub(super) fn propagate_condition(rw: &mut Rewriter<'_>, op: OpId) -> bool {
+    const LONG_RUN: usize = 32;
     let condition = rw.op(op).operand(0);
-    if rw.only_use(condition).is_some() || rw.constant(condition).is_some() {
+    // A long run of ifs on one condition is joined first, so that its ops are searched only once.
+    let is_joined_next = rw.uses(condition).nth(LONG_RUN).is_some()
+        && rw
+            .next_op(op)
+            .is_some_and(|next| rw.op(next).is("scf.if") && rw.op(next).operand(0) == condition);
+    if is_joined_next || rw.only_use(condition).is_some() || rw.constant(condition).is_some() {
         return false;
     }
     let before = rw.changes();

@@ -152,6 +152,7 @@ pub(super) fn merge_nested_parallel(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 }
 
 pub(super) fn inline_execute_region(rw: &mut Rewriter<'_>, op: OpId) -> bool {
+    const FEW_SPLITS: usize = 16;
     let view = rw.op(op);
     if view.attr("no_inline").is_some() {
         return false;
@@ -167,7 +168,22 @@ pub(super) fn inline_execute_region(rw: &mut Rewriter<'_>, op: OpId) -> bool {
         .parent()
         .is_some_and(|it| it.has(ir::spec::Trait::Function) || it.is("scf.execute_region"));
     if may_branch {
-        flatten_execute_region(rw, op);
+        // Last first, so that splitting the block moves each op only once.
+        let rest = std::iter::successors(Some(op), |&op| rw.next_op(op)).map(|op| rw.op(op));
+        let branching = rest.filter(|it| {
+            it.id == op
+                || (it.is("scf.execute_region")
+                    && it.attr("no_inline").is_none()
+                    && rw.only_block(it.region(0)).is_none())
+        });
+        let mut ops = Vec::from_iter(branching.map(|it| it.id));
+        if ops.len() <= FEW_SPLITS {
+            ops.truncate(1);
+        }
+        for op in ops.into_iter().rev() {
+            rw.at(op);
+            flatten_execute_region(rw, op);
+        }
     }
     may_branch
 }

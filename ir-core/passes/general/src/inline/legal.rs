@@ -2,6 +2,7 @@
 
 use super::graph::components;
 use crate::scf_to_cf::may_branch;
+use dialects_scalar::affine::{Role, role};
 use ir::interfaces::LoopLike;
 use ir::spec::Trait;
 use ir::{Attr, Body, OpId, OpRef, RegionId, limits};
@@ -119,19 +120,12 @@ fn affine_operands_fit(op: OpRef<'_>, call: OpRef<'_>, callee: OpRef<'_>) -> boo
             .iter()
             .position(|&it| it == input)
             .map(|at| call.operand(at));
-        let value = passed.unwrap_or(input);
-        let holder = body
-            .defining_block(value)
-            .and_then(|block| body.block_parent(block))
-            .map(|it| body.op(it));
-        let is_symbol = body.constant(value).is_some()
-            || (passed.is_some() && holder.is_some_and(|it| it.has(Trait::AffineScope)));
-        let is_variable = holder.is_some_and(|it| {
-            let variables =
-                it.interface::<LoopLike>().map_or(&[][..], |like| (like.induction_variables)(it));
-            it.dialect_name() == "affine" && variables.contains(&value)
-        });
-        let is_dimension = is_variable || body.defined_by(value, "affine.apply").is_some();
-        is_symbol || (is_dimension && position < map.dims as usize)
+        let role = match passed {
+            Some(value) => role(body, value),
+            None if body.constant(input).is_some() => Role::Symbol,
+            None if body.defined_by(input, "affine.apply").is_some() => Role::Dimension,
+            None => return false,
+        };
+        role == Role::Symbol || (role == Role::Dimension && position < map.dims as usize)
     })
 }

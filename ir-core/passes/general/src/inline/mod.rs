@@ -36,6 +36,8 @@ pub(crate) fn info() -> PassInfo {
         ))
 }
 
+const MANY_CALLS: usize = 64;
+
 struct Inliner {
     /// What each function called when the pass began.
     edges: FxHashMap<OpId, Vec<OpId>>,
@@ -173,6 +175,10 @@ impl Inliner {
                     history: None,
                 }));
             });
+        }
+        // Among many calls the last goes first, so that splitting a block moves each op only once.
+        if calls.len() > MANY_CALLS {
+            calls.make_contiguous().reverse();
         }
         let mut history: Vec<(OpId, Option<usize>)> = Vec::new();
         while let Some(call) = calls.pop_front() {
