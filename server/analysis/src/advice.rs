@@ -1,6 +1,6 @@
 //! Asks the registry's advisors about a unit, and shows them its neighbours.
 
-use crate::lowering::Subject;
+use crate::lowering::{Subject, lock};
 use crate::unit::{Syntax, internal_error};
 use crate::{Document, UnitKind, UnitRef};
 use ir::advice::{Action, Advice, AdviceContext, Advisor, Edits, Neighbours, Target, UnitView};
@@ -66,13 +66,12 @@ impl Document {
     /// asks for is read whole. That is skipped while the keys are those of a state that had no fault.
     pub(crate) fn check_modules(&self, cancel: &Cancel) -> Vec<Diagnostic> {
         let (mut state, mut chunks) = (DefaultHasher::new(), Vec::new());
-        for unit in self.units() {
-            let key = unit.slot.unit.findings().as_ref().map_or(0, |findings| findings.module_key);
-            (key, unit.table()).hash(&mut state);
-            if key != 0 && chunks.last() != Some(&unit.chunk()) {
-                chunks.push(unit.chunk());
-            }
+        for (_, page) in self.slots.pages() {
+            let page = lock(page);
+            page.digest.hash(&mut state);
+            chunks.extend_from_slice(&page.chunks);
         }
+        chunks.dedup();
         if chunks.is_empty() || self.faultless_modules.load(Ordering::Relaxed) == state.finish() {
             return Vec::new();
         }

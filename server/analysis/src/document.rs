@@ -167,6 +167,14 @@ impl Document {
         self.slots.iter().map(|placed| self.view(placed))
     }
 
+    pub(crate) fn units_in(&self, units: Range<usize>) -> impl Iterator<Item = UnitRef<'_>> {
+        let start = self.slots.offset(units.start);
+        units.scan(start, move |next, index| {
+            let slot = self.slots.get(index);
+            Some(self.view((index, std::mem::replace(next, *next + slot.length), slot)))
+        })
+    }
+
     /// The units from the one that holds `offset` onward.
     pub fn units_from(&self, offset: usize) -> impl Iterator<Item = UnitRef<'_>> {
         let (offset, last) =

@@ -1,10 +1,12 @@
 //! The units of a document in the order of the text. They are kept in shared pages, so that an edit
 //! or a snapshot touches little however long the document is.
 
+use crate::lowering::Settled;
 use crate::split::Shape;
 use crate::unit::Unit;
-use std::sync::Arc;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 const PAGE: usize = 128;
 
@@ -22,13 +24,14 @@ struct Page {
     length: usize,
     /// False only if no unit in it has a diagnostic. It is shared, since snapshots run the pipeline.
     may_report: Arc<AtomicBool>,
+    settled: Arc<Mutex<Settled>>,
 }
 
 impl Page {
     fn new(slots: Vec<Slot>) -> Page {
         let length = slots.iter().map(|slot| slot.length).sum();
         let may_report = Arc::new(AtomicBool::new(slots.iter().any(|slot| slot.unit.reports())));
-        Page { slots: Arc::new(slots), length, may_report }
+        Page { slots: Arc::new(slots), length, may_report, settled: Arc::default() }
     }
 }
 
@@ -79,6 +82,13 @@ impl Slots {
 
     pub fn mark_reporting(&self, index: usize) {
         self.pages[index / PAGE].may_report.store(true, Ordering::Relaxed);
+    }
+
+    /// The units of each page, and what is known of them once the pipeline has run on all.
+    pub fn pages(&self) -> impl Iterator<Item = (Range<usize>, &Mutex<Settled>)> {
+        let pages = self.pages.iter().enumerate();
+        pages
+            .map(|(number, page)| (number * PAGE..number * PAGE + page.slots.len(), &*page.settled))
     }
 
     fn in_pages(&self, wanted: impl Fn(&Page, usize) -> bool) -> impl Iterator<Item = Placed<'_>> {

@@ -92,12 +92,7 @@ impl<'a> UnitRef<'a> {
     }
 
     pub fn chunk_units(self) -> impl Iterator<Item = UnitRef<'a>> {
-        let units = self.document.structure.chunks[self.chunk()].clone();
-        let start = self.document.slots.offset(units.start);
-        units.scan(start, move |next, index| {
-            let slot = self.document.slots.get(index);
-            Some(self.document.view((index, std::mem::replace(next, *next + slot.length), slot)))
-        })
+        self.document.units_in(self.document.structure.chunks[self.chunk()].clone())
     }
 
     pub fn chunk_range(self) -> Range<usize> {

@@ -11,32 +11,55 @@ pub use run::Stopped;
 use crate::outline::{Reads, SymbolIndex};
 use crate::{Document, UnitKind, UnitRef};
 use ir::{Cancel, Diagnostic, parallel};
-use std::sync::{Arc, Weak};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 pub(crate) use subject::Subject;
 
 /// What the pipeline found in one unit.
 pub(crate) struct Findings {
     pub diagnostics: Vec<Diagnostic>,
     /// See [`ir::advice::Advisor::module_key`].
-    pub module_key: u64,
+    module_key: u64,
     reads: Reads,
     /// The symbols under which `reads` were made.
     symbols: Weak<SymbolIndex>,
+}
+
+/// Sums up a page of units that all have their findings, so that the next run need not look at them.
+#[derive(Clone, Default)]
+pub(crate) struct Settled {
+    /// The symbols under which the findings are current.
+    symbols: Weak<SymbolIndex>,
+    /// A hash of the units' module keys and tables.
+    pub digest: u64,
+    /// The chunks in which a unit has a module key.
+    pub chunks: Vec<usize>,
+}
+
+pub(crate) fn lock(page: &Mutex<Settled>) -> MutexGuard<'_, Settled> {
+    page.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Document {
     /// Runs the pipeline wherever it has not run yet, on all cores. What it finds joins
     /// [`Self::diagnostics`]. Answers false if it was cancelled; the units that were done stay done.
     pub fn lower(&self, cancel: &Cancel) -> bool {
-        let due: Vec<UnitRef<'_>> =
-            self.units().filter(|unit| !unit.has_current_findings()).collect();
+        let symbols = Arc::downgrade(&self.symbols);
+        let pages: Vec<_> =
+            self.slots.pages().filter(|(_, page)| !lock(page).symbols.ptr_eq(&symbols)).collect();
+        let units = pages.iter().flat_map(|(units, _)| self.units_in(units.clone()));
+        let due: Vec<UnitRef<'_>> = units.filter(|unit| !unit.has_current_findings()).collect();
         parallel::map(due, |unit| {
             if !cancel.is_cancelled() {
                 unit.find(cancel);
             }
         });
-        for (index, _, _) in self.slots.iter().filter(|(.., slot)| slot.unit.reports()) {
-            self.slots.mark_reporting(index);
+        for (units, page) in pages {
+            let settled = self.settle(units);
+            if !cancel.is_cancelled() {
+                *lock(page) = settled;
+            }
         }
         if self.module_findings.get().is_none() && !cancel.is_cancelled() {
             let mut found = self.check_modules(cancel);
@@ -50,6 +73,21 @@ impl Document {
             }
         }
         !cancel.is_cancelled()
+    }
+
+    fn settle(&self, units: Range<usize>) -> Settled {
+        let (mut digest, mut chunks) = (DefaultHasher::new(), Vec::new());
+        for unit in self.units_in(units) {
+            if unit.slot.unit.reports() {
+                self.slots.mark_reporting(unit.index);
+            }
+            let key = unit.slot.unit.findings().as_ref().map_or(0, |findings| findings.module_key);
+            (key, unit.table()).hash(&mut digest);
+            if key != 0 && chunks.last() != Some(&unit.chunk()) {
+                chunks.push(unit.chunk());
+            }
+        }
+        Settled { symbols: Arc::downgrade(&self.symbols), digest: digest.finish(), chunks }
     }
 
     fn needs_module(&self) -> bool {

@@ -14,10 +14,11 @@ pub(super) fn of_plan(plan: &Plan<'_>, neighbours: &dyn Neighbours) -> Checked<E
     let mut all = Edits::new();
     let renamed = plan.names.iter().filter_map(|(op, new)| Some((op.symbol_name()?, new.as_str())));
     let renames: FxHashMap<&str, &str> = renamed.filter(|(old, new)| old != new).collect();
-    for change in &plan.ops {
-        let name = change.op.symbol_name().and_then(|old| renames.get(old)).copied();
-        if let Some(unit) = unit_of(change.op, neighbours) {
-            Editor::new(unit, &mut all)?.op(change, name);
+    for changes in plan.ops.chunk_by(|a, b| std::ptr::eq(a.op.body, b.op.body)) {
+        let Some(unit) = unit_of(changes[0].op, neighbours) else { continue };
+        let mut editor = Editor::new(unit, &mut all)?;
+        for change in changes {
+            editor.op(change, change.op.symbol_name().and_then(|old| renames.get(old)).copied());
         }
     }
     let mut seen = FxHashSet::default();
