@@ -54,7 +54,13 @@ impl Output {
 
 /// Runs `arguments`, which start with the command's name, on the real standard streams.
 pub fn main(registry: &Registry, arguments: &[String]) -> ExitCode {
-    let call = Call { colour: terminal::wants_colour(&std::io::stderr()), ..Call::default() };
+    main_with(registry, arguments, None)
+}
+
+/// As [`main`], with the files that passes read.
+pub fn main_with(registry: &Registry, arguments: &[String], inputs: Option<&Inputs>) -> ExitCode {
+    let colour = terminal::wants_colour(&std::io::stderr());
+    let call = Call { colour, inputs, ..Call::default() };
     let output = run(registry, arguments, &call);
     let _ = std::io::stderr().write_all(output.stderr.as_bytes());
     ExitCode::from(output.status.max(write_stdout(&output.stdout)))
@@ -86,6 +92,11 @@ pub fn run(registry: &Registry, arguments: &[String], call: &Call) -> Output {
         _ => Output::error(WRONG_CALL, "expected the command 'opt', 'translate' or 'run'"),
     });
     outcome.unwrap_or_else(|panic| Output::error(FAILURE, format!("internal error: {panic}")))
+}
+
+/// The file that these arguments read, unless that is standard input.
+pub fn input_file(registry: &Registry, arguments: &[String]) -> Option<String> {
+    Flags::parse(registry, arguments).ok()?.input.filter(|file| file != "-")
 }
 
 /// Why `run` would refuse these arguments as a wrong call, if it would.

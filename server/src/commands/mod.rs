@@ -5,13 +5,14 @@ mod cut;
 mod preview;
 mod test;
 
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::CommandFactory;
 use ir::Registry;
 use ir_driver::WRONG_CALL;
-use tools::Workspace;
+use tools::{UserSettings, Workspace};
 
 use crate::arguments::{Arguments, Command, InputStyle, LogLevel, Server};
 use crate::documents::Refusal;
@@ -39,7 +40,15 @@ pub fn run(registry: Registry, command: Command) -> u8 {
 
 /// `opt`, `translate` and `run`.
 pub fn drive(registry: Registry, words: &[String]) -> ExitCode {
-    ir_driver::main(&registry, words)
+    // A dialect's inputs, such as Clift's model, are looked for only if one of its passes is named.
+    let is_named = |dialect| words.iter().any(|word| word.contains(&format!("{dialect}-")));
+    if !registry.inputs.iter().any(|input| is_named(input.dialect)) {
+        return ir_driver::main(&registry, words);
+    }
+    let file = ir_driver::input_file(&registry, words);
+    let user = UserSettings { root: std::env::current_dir().ok(), ..UserSettings::default() };
+    let project = Workspace::new(Arc::new(registry)).project(file.as_deref().map(Path::new), &user);
+    ir_driver::main_with(project.registry(), words, Some(project.inputs()))
 }
 
 pub fn serve(registry: Registry, flags: &Server) -> ExitCode {
