@@ -5,6 +5,7 @@ pub fn registry() -> ir::Registry {
     dialects_clift::register(&mut registry);
     dialects_llvm::register(&mut registry);
     dialects_scalar::register(&mut registry);
+    passes_affine::register(&mut registry);
     passes_clift::register(&mut registry);
     passes_general::register(&mut registry);
     passes_import_llvm::register(&mut registry);

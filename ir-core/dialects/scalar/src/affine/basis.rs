@@ -34,6 +34,11 @@ fn index_count(op: OpRef<'_>) -> usize {
     op.group("multi_index").len()
 }
 
+/// Whether an `affine.linearize_index` promises that each index lies within its size.
+pub fn is_disjoint(op: OpRef<'_>) -> bool {
+    op.attr("disjoint").is_some_and(|flag| flag.as_bool() != Some(false))
+}
+
 /// One extent for each index of the op.
 pub fn padded_basis(op: OpRef<'_>) -> Vec<Extent> {
     let (sizes, mut values) = (op.ints("static_basis"), op.operand_group(1).iter());
@@ -105,7 +110,7 @@ fn print_basis(p: &mut Printer<'_>, op: OpRef<'_>, keyword: &str) {
 }
 
 fn print_linearize(p: &mut Printer<'_>, op: OpRef<'_>) {
-    p.write(if op.attr("disjoint").is_some() { " disjoint [" } else { " [" });
+    p.write(if is_disjoint(op) { " disjoint [" } else { " [" });
     p.values(op.operand_group(0));
     p.write("]");
     print_basis(p, op, "by");

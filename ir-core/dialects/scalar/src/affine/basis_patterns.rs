@@ -31,7 +31,7 @@ struct Combination {
 impl Combination {
     fn of(body: &Body, op: OpId) -> Self {
         let op = body.op(op);
-        let is_disjoint = op.attr("disjoint").is_some();
+        let is_disjoint = super::is_disjoint(op);
         Self { indices: op.operand_group(0).to_vec(), basis: padded_basis(op), is_disjoint }
     }
 

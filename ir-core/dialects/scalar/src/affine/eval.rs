@@ -191,7 +191,7 @@ fn linearize<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
         let indices = machine.ints(op.operand_group(0)).ok()?;
         let (&first, rest) = indices.split_first()?;
         let basis = Basis::of(machine, op, indices.len()).filter(|basis| basis.admits(first))?;
-        let is_disjoint = op.attr("disjoint").is_some();
+        let is_disjoint = super::is_disjoint(op);
         rest.iter().zip(basis.inner).try_fold(first, |sum, (&index, size)| {
             let is_valid = !is_disjoint || (0..size).contains(&index);
             sum.checked_mul(size)?.checked_add(index).filter(|_| is_valid)

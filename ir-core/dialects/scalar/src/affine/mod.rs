@@ -16,7 +16,7 @@ mod verify;
 mod view;
 
 pub use applied::{Applied, apply, max, min};
-pub use basis::{Extent, padded_basis};
+pub use basis::{Extent, is_disjoint, padded_basis};
 pub use roles::{Role, role};
 pub use view::{Access, For, Parallel, condition};
 

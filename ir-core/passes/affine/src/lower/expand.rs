@@ -1,6 +1,6 @@
 //! Index arithmetic as `arith` ops, in the order in which MLIR makes them.
 
-use dialects_scalar::affine::{Applied, Extent, padded_basis};
+use dialects_scalar::affine::{Applied, Extent, is_disjoint, padded_basis};
 use dialects_scalar::arith::{self, Predicate, cmpi, constant_index};
 use ir::affine::{AffineExpr, AffineKind, AffineOp};
 use ir::interfaces::LoopLike;
@@ -149,7 +149,7 @@ pub(super) fn delinearize(rw: &mut Rewriter<'_>, op: OpId) -> PassResult<Values>
 
 /// Terms that change least often are added first, so that their sum can be hoisted.
 pub(super) fn linearize(rw: &mut Rewriter<'_>, op: OpId) -> PassResult<ValueId> {
-    let is_disjoint = rw.op(op).attr("disjoint").is_some();
+    let is_disjoint = is_disjoint(rw.op(op));
     let strides = strides(rw, op, if is_disjoint { NO_WRAP } else { NO_SIGNED_WRAP })?;
     let mut terms = Vec::new();
     for (at, index) in Values::from_slice(rw.op(op).operand_group(0)).into_iter().enumerate() {
