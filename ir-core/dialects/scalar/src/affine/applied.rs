@@ -150,7 +150,7 @@ impl Applied {
     }
 
     /// Whether the parser would accept the map: no dimension is a divisor or multiplies another.
-    pub(super) fn is_well_formed(&self) -> bool {
+    pub fn is_well_formed(&self) -> bool {
         let mut is_affine = true;
         for result in self.map.results.iter().filter(|expr| !expr.is_pure_affine()) {
             result.walk(&mut |expr| {

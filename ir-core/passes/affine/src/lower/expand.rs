@@ -28,7 +28,7 @@ fn select(rw: &mut Rewriter<'_>, condition: ValueId, then: ValueId, otherwise: V
 }
 
 /// A value for each result of a map of `op`.
-pub(super) fn expand(rw: &mut Rewriter<'_>, op: OpId, applied: &Applied) -> PassResult<Values> {
+pub(crate) fn expand(rw: &mut Rewriter<'_>, op: OpId, applied: &Applied) -> PassResult<Values> {
     applied.map.results.iter().map(|expr| expression(rw, op, applied, expr)).collect()
 }
 
