@@ -16,8 +16,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 pub(crate) struct Links {
     /// By table and symbol.
     users: OnceLock<FxHashMap<(usize, Name), Vec<usize>>>,
-    /// By chunk and type.
-    definers: OnceLock<FxHashMap<(usize, Type), Vec<usize>>>,
+    /// By chunk and the type's fingerprint.
+    definers: OnceLock<FxHashMap<(usize, u128), Vec<usize>>>,
     /// By table and the address of the function that selects.
     selections: Mutex<FxHashMap<(usize, usize), Vec<usize>>>,
 }
@@ -146,10 +146,10 @@ impl Neighbours for UnitRef<'_> {
         let document = self.document;
         let definers = document.links.definers.get_or_init(|| {
             document.units_by(|unit| {
-                unit.syntax().defined_types().map(move |ty| (unit.chunk(), ty.clone()))
+                unit.syntax().defined_types().map(move |ty| (unit.chunk(), ty.fingerprint()))
             })
         });
-        document.views(definers.get(&(self.chunk(), ty.clone())))
+        document.views(definers.get(&(self.chunk(), ty.fingerprint())))
     }
 }
 

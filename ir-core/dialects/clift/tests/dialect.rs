@@ -116,6 +116,8 @@ clift.switch { clift.yield %n : !i } case 1 {} case 1 {} => must be unique
 clift.for init { clift.local : !i clift.local : !i } body {} => exactly one expression statement
 clift.for init : !l { clift.local : !i } body (%k) {} => body region argument type must match
 clift.for body (%k) {} => requires specifying the type
+clift.break_to => must lie inside a loop
+clift.require %n : !i => must be defined by clift.local
 clift.return {} => must return a value
 clift.return { %0 = clift.undef : !l clift.yield %0 : !l } => does not match the function return type
 clift.local : !l = { clift.yield %n : !i } => initializer type must match

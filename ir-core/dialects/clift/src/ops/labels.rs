@@ -56,7 +56,11 @@ fn make_label(op: OpRef<'_>) -> Checked {
 }
 
 fn loop_jump(op: OpRef<'_>, role: &str) -> Checked {
-    let label = op.operand(0);
+    let Some(label) = op.optional_value("label") else {
+        let is_in_loop =
+            op.ancestors().any(|outer| outer.spec.has_tag("loop") || outer.has(Trait::Unknown));
+        return ensure(op, is_in_loop, "without a label must lie inside a loop.");
+    };
     let has_label = |other: OpRef<'_>| of_loop(other).any(|own| own == (role, label));
     if op.ancestors().any(|outer| has_label(outer) || outer.has(Trait::Unknown)) {
         return Ok(());

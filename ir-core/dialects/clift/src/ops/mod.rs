@@ -17,7 +17,7 @@ pub(crate) fn bind(hooks: &mut Hooks) {
     hooks.type_test("is_value", shape::is_value);
     hooks.type_test("is_scalar", shape::is_scalar);
     hooks.type_test("is_integer", |ty| shape::integer(ty).is_some());
-    hooks.type_test("is_primitive_integer", shape::is_primitive_integer);
+    hooks.type_test("is_arithmetic", crate::types::is_arithmetic);
     hooks.type_test("is_pointer", |ty| shape::pointer(ty).is_some());
     hooks.type_test("is_function", |ty| shape::defined(ty, DefinedKind::Function).is_some());
     hooks.type_test("is_const", shape::is_const);

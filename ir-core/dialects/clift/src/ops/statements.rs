@@ -26,6 +26,14 @@ pub(super) fn bind(hooks: &mut Hooks) {
         initializer(op, Some(op.result_type(0)))
     });
     hooks.op("expr").verify(|op| regions(op, &[OptionalExpression]));
+    hooks.op("block").verify(|op| regions(op, &[Statements]));
+    hooks.op("require").verify(|op| {
+        let is_local = op
+            .body
+            .defining_op(op.operand(0))
+            .is_some_and(|it| it.is("clift.local") || it.has(Trait::Unknown));
+        ensure(op, is_local, "operand must be defined by clift.local.")
+    });
     hooks.op("return").verify(return_statement);
     hooks.op("if").verify(|op| conditional(op, &[Expression, Statements], 0));
     hooks

@@ -11,7 +11,7 @@ mod walk;
 pub use c_attribute::CAttribute;
 pub use defined::{Defined, DefinedKind, Description, Member};
 pub use print::identifier;
-pub(crate) use rules::check_return_type;
+pub(crate) use rules::{check_return_type, is_arithmetic};
 pub use walk::TypeWalker;
 pub(crate) use walk::{holds_types, parts_of};
 

@@ -117,3 +117,11 @@ fn is_older_pointer_to_array_or_function(mut ty: &Type) -> bool {
         };
     }
 }
+
+/// Whether operators take the type. Only the rev.ng that writes `!clift.primitive` refuses enums.
+pub(crate) fn is_arithmetic(ty: &Type) -> bool {
+    match shape::defined(ty, DefinedKind::Enum).and_then(Defined::base) {
+        Some(underlying) => !shape::resolve(underlying).instance().is_some_and(is_older_spelling),
+        None => shape::is_primitive_integer(ty),
+    }
+}

@@ -7,7 +7,7 @@
 !pair = !clift.struct<"pair" as "pair" : size(8) {"" : offset(0) !i, "" : offset(4) !i}>
 !f = !clift.func<"f" as "f" : !i(!i, !p)>
 !v = !clift.func<"v" as "v" : !clift.void()>
-module attributes {clift.module} {
+module attributes {clift.module, clift.data_model = #clift.data_model<{pointer = 8}>} {
   clift.global @limit : !ci = {
     %0 = clift.imm 7 : !i
     clift.yield %0 : !i
@@ -44,7 +44,13 @@ module attributes {clift.module} {
     clift.while cond {
       clift.yield %p : !p
     } body {
-      clift.do_while body {} cond {
+      clift.block {
+        clift.require %self : !i
+        clift.continue_to
+      }
+      clift.do_while body {
+        clift.break_to
+      } cond {
         clift.yield %n : !i
       }
     }
@@ -74,6 +80,8 @@ module attributes {clift.module} {
       %second = clift.access<1> %pair : !pair -> !i
       %somewhere = clift.undef : !clift.ptr<8 to !pair>
       %first = clift.access<indirect 0> %somewhere : !clift.ptr<8 to !pair> -> !i
+      %state = clift.undef : !clift.enum<"state" : !i {"" : 0}>
+      %inverted = clift.bitnot %state : !clift.enum<"state" : !i {"" : 0}>
       %text = clift.str "a\00b" : !clift.array<4 x !clift.const<!clift.int<number 1>>>
       %callee = clift.use @statements : !f
       %result = clift.call %callee(%second, %address) : !f
