@@ -111,10 +111,12 @@ pub(crate) fn map_lanes(
     if ty.element_or_self().storage_width()? > ir::limits::INTEGER_BITS {
         return None;
     }
+    let operands: SmallVec<[Attr; 3]> =
+        operands.iter().map(|&attr| attr.densified().unwrap_or_else(|| attr.clone())).collect();
     let lane = |index: usize| {
-        let element = |attr: &&Attr| match attr.as_dense() {
+        let element = |attr: &Attr| match attr.as_dense() {
             Some(dense) => Some(Value::from_bits(dense.number(index)?, dense.element_type())),
-            None => Value::of_attr(attr).ok(),
+            None => Some(Value::from_bits(attr.to_bits()?, attr.ty()?)),
         };
         compute(&operands.iter().map(element).collect::<Option<SmallVec<[Value; 3]>>>()?)?.to_bits()
     };

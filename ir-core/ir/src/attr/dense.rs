@@ -222,6 +222,26 @@ impl Attr {
         if ty.is_shaped() { Attr::dense(ty.clone(), &[scalar]) } else { Some(scalar) }
     }
 
+    /// The same elements as a `dense<...>`, for a sparse constant of moderate size.
+    pub fn densified(&self) -> Option<Attr> {
+        const MAX_BYTES: usize = 16 << 20;
+        let AttrKind::Sparse { ty, indices, values } = self.kind() else { return None };
+        let (shape, values) = (ty.shape()?, values.as_dense()?);
+        let size = Dense::element_size(values.element_type())?;
+        let length = size.checked_mul(ty.element_count()? as usize).filter(|&n| n <= MAX_BYTES)?;
+        let mut bytes = vec![0; length];
+        let coordinates: Vec<i64> = indices.as_dense()?.ints()?.collect();
+        // Of two entries for one index, the first counts.
+        for entry in (0..values.len()).rev() {
+            let index = coordinates.get(entry * shape.len()..)?.iter().zip(shape);
+            let position = index.fold(0, |position, (at, size)| position * size + at) as usize;
+            let value =
+                values.bytes().chunks(size).nth(if values.is_splat() { 0 } else { entry })?;
+            bytes.chunks_mut(size).nth(position)?.copy_from_slice(value);
+        }
+        Some(Attr::new(AttrKind::Dense(Dense::from_bytes(ty.clone(), bytes)?)))
+    }
+
     /// The value in every lane of a splat, or a number itself.
     pub fn splat_value(&self) -> Option<Attr> {
         match self.kind() {

@@ -1,5 +1,6 @@
 //! The contents of a file's `{-# ... #-}` trailer.
 
+use super::{Attr, AttrKind, Dense};
 use crate::Name;
 use indexmap::IndexMap;
 use std::sync::Arc;
@@ -26,6 +27,14 @@ impl Resources {
             for (owner, group) in theirs {
                 ours.entry(owner.clone()).or_default().extend(group.clone());
             }
+        }
+    }
+
+    /// The elements of a `dense<...>`, `sparse<...>` or `dense_resource<...>`, if they are at hand.
+    pub fn elements(&self, attr: &Attr) -> Option<Dense> {
+        match attr.kind() {
+            AttrKind::DenseResource { ty, key } => Dense::from_bytes(ty.clone(), self.blob(key)?),
+            _ => attr.densified().as_ref().unwrap_or(attr).as_dense().cloned(),
         }
     }
 

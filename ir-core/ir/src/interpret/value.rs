@@ -1,7 +1,7 @@
 //! Values at run time.
 
 use super::{Run, Stop, View};
-use crate::attr::AttrKind;
+use crate::attr::{AttrKind, Dense};
 use crate::limits::INTEGER_BITS;
 use crate::num::{ApFloat, ApInt, FloatKind};
 use crate::{Attr, Type, joined};
@@ -63,12 +63,14 @@ impl Value {
                 let part = |index: usize| parts.get(index)?.as_float().copied();
                 Value::Complex(Rc::new(part(0).zip(part(1)).ok_or_else(unsupported)?.into()))
             }
-            AttrKind::Dense(dense) => {
-                let elements = dense.iter().take(lane_count(dense.ty())?);
-                Value::Lanes(elements.map(|element| Value::of_attr(&element)).collect::<Run<_>>()?)
-            }
+            AttrKind::Dense(dense) => return Value::of_elements(dense),
             _ => return Err(unsupported()),
         })
+    }
+
+    pub fn of_elements(dense: &Dense) -> Run<Value> {
+        let elements = dense.iter().take(lane_count(dense.ty())?);
+        elements.map(|element| Value::of_attr(&element)).collect::<Run<_>>().map(Value::Lanes)
     }
 
     /// Poison of a type: in every lane, if it has lanes.

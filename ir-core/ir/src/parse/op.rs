@@ -148,7 +148,7 @@ impl<'a> Parser<'a> {
             self.frame.is_guessed = true;
             return Ok(self.unparsed_op(named_results, false));
         };
-        self.frame.custom_name = Some(name);
+        self.frame.custom_name = Some(&spec.name);
         let mut state = OpState::new(spec, Origin::at(span));
         match (spec.hooks.parse, &spec.format) {
             (Some(parse), _) => parse(self, &mut state)?,

@@ -181,7 +181,7 @@ fn integer_test(op: OpRef<'_>, bound: ApFloat, width: u32, signed: bool) -> Opti
     }
     let [below, equal, above] = [Ordering::Less, Ordering::Equal, Ordering::Greater]
         .map(|order| float_predicate_holds(op, Some(order)));
-    if below == equal && equal == above || greatest.compare(bound)?.is_lt() {
+    if greatest.compare(bound)?.is_lt() {
         return Some(IntegerTest::Always(below));
     }
     if least.compare(bound)?.is_gt() {

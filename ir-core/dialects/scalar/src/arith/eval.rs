@@ -171,7 +171,11 @@ fn is_inexact(op: OpRef<'_>, operands: &[Value]) -> Run<bool> {
 }
 
 pub(crate) fn run_constant<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
-    let value = op.attr("value").map_or(Ok(Value::Poison), Value::of_attr)?;
+    let value = match op.attr("value").map(|attr| (attr, op.body.resources.elements(attr))) {
+        Some((_, Some(elements))) => Value::of_elements(&elements)?,
+        Some((attr, None)) => Value::of_attr(attr)?,
+        None => Value::Poison,
+    };
     machine.charge(value.lanes().map_or(0, <[Value]>::len) as u64)?;
     machine.define(op, [value])
 }

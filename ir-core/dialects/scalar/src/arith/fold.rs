@@ -3,9 +3,11 @@
 use super::compare::Predicate;
 use super::flags::{FastMath, NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, overflow_flags};
 use crate::lanes::{
-    fold_constants, fold_numbers, is_int, map_lanes, operands_of, uniform_float, uniform_int,
+    fold_constants, fold_lanes, fold_numbers, is_int, map_lanes, operands_of, uniform_float,
+    uniform_int,
 };
 use crate::ub;
+use ir::interpret::Value;
 use ir::rewrite::Folded;
 use ir::spec::Hooks;
 use ir::{ApFloat, ApInt, Attr, Fold, OpRef, ValueId};
@@ -28,7 +30,6 @@ pub(super) fn bind(hooks: &mut Hooks) {
         "divui" => |op, c| neutral(op, c, ApInt::is_one).or_else(|| cancel_factor(op, NO_UNSIGNED_WRAP)),
         "divsi" => |op, c| neutral(op, c, ApInt::is_one).or_else(|| cancel_factor(op, NO_SIGNED_WRAP)),
         "ceildivui" => |op, c| neutral(op, c, ApInt::is_one),
-        "ceildivsi" => |op, c| neutral(op, c, ApInt::is_one),
         "floordivsi" => |op, c| neutral(op, c, ApInt::is_one),
         "remui" => remainder,
         "remsi" => remainder,
@@ -60,6 +61,7 @@ pub(super) fn bind(hooks: &mut Hooks) {
             .op(shift)
             .fold(|op, c| neutral(op, c, ApInt::is_zero).or_else(|| fold_numbers(op, c)));
     }
+    hooks.op("ceildivsi").fold(ceildivsi);
     hooks.op("select").fold(select);
     hooks.op("scaling_extf").fold(|_, _| None);
     hooks.op("scaling_truncf").fold(|_, _| None);
@@ -134,6 +136,15 @@ fn cancel_factor(op: OpRef<'_>, flag: u64) -> Option<Fold> {
     let product = op.body.defined_by(op.operand(0), "arith.muli")?;
     (overflow_flags(product) & flag != 0)
         .then(|| other((product.operand(0), product.operand(1)), op.operand(1)))?
+}
+
+/// As in `mlir-opt`, a quotient that involves the least integer is left alone.
+fn ceildivsi(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
+    let is_plain = |lane: &[Value], _: &Value| {
+        lane[0].int().is_ok_and(ApInt::is_zero)
+            || !lane.iter().flat_map(Value::int).any(ApInt::is_signed_min)
+    };
+    neutral(op, constants, ApInt::is_one).or_else(|| fold_lanes(op, constants, is_plain))
 }
 
 fn remainder(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
@@ -236,7 +247,6 @@ fn select(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
         }
     }
     let operands: Vec<&Attr> = constants.iter().map(Option::as_ref).collect::<Option<_>>()?;
-    let pick =
-        |x: &[ir::interpret::Value]| Some(x[1 + usize::from(x[0].int().ok()?.is_zero())].clone());
+    let pick = |x: &[Value]| Some(x[1 + usize::from(x[0].int().ok()?.is_zero())].clone());
     map_lanes(&operands, op.result_type(0), pick).map(Fold::constant)
 }

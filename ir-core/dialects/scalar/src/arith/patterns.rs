@@ -251,7 +251,7 @@ fn select_of_zero_and_one(rw: &mut Rewriter<'_>, op: OpId) -> bool {
         _ if !ty.is_signless() => return false,
         (Some(1), Some(0)) => operands[0],
         (Some(0), Some(1)) => {
-            let all_set = if ty.is_int(1) { operands[2] } else { super::constant_bool(rw, true) };
+            let all_set = super::constant_bool(rw, true);
             rw.create("arith.xori").operands([operands[0], all_set]).result(ir::Type::i1()).value()
         }
         _ => return false,

@@ -142,7 +142,7 @@ fn get_global<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let (name, global) = (symbol.to_string(), machine.symbol(op, symbol));
     let fill = match global.and_then(|global| global.attr("initial_value")) {
         Some(value) if value.is_unit() => Some(Fill::Uninitialized),
-        value => value.and_then(Attr::as_dense).cloned().map(Fill::Constant),
+        value => value.and_then(|value| op.body.resources.elements(value)).map(Fill::Constant),
     };
     let fill = fill.or_else(|| machine.outside_contents(&name));
     let fill =
