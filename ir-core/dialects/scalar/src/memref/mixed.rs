@@ -5,7 +5,7 @@ use crate::arith;
 use ir::parse::{Delimiter, Operand, Parser};
 use ir::print::Printer;
 use ir::spec::{Hooks, ParsedArg, PrintedArg};
-use ir::{Attr, Body, Checked, DYNAMIC, OpRef, Rewriter, ValueId};
+use ir::{Attr, Body, Checked, DYNAMIC, Fold, OpRef, Rewriter, ValueId};
 
 /// An index that is written as a number or given by a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +46,14 @@ impl Mixed {
     /// Whether both are the same value or the same constant.
     pub fn equals(self, other: Mixed, body: &Body) -> bool {
         self.folded(body) == other.folded(body)
+    }
+
+    /// What an op that computes this index folds to.
+    pub fn into_fold(self) -> Fold {
+        match self {
+            Mixed::Static(number) => Fold::constant(Attr::index(number)),
+            Mixed::Dynamic(value) => Fold::value(value),
+        }
     }
 
     /// As a value, for which a number becomes an `arith.constant`.
@@ -98,6 +106,12 @@ pub fn fold_constants(body: &Body, list: &mut [Mixed], least: i64) -> bool {
         }
     }
     has_changed
+}
+
+/// The sizes of the result of `op`, if some of the `slot` of dynamic ones are valid constants.
+pub fn sharper_sizes(op: OpRef<'_>, slot: &str) -> Option<Vec<Mixed>> {
+    let mut sizes = join(op.result_type(0).shape()?, op.group(slot));
+    fold_constants(op.body, &mut sizes, 0).then_some(sizes)
 }
 
 /// Checks that a list of `name`s has `count` entries, and a value for each dynamic one.

@@ -2,16 +2,21 @@
 //! that slice and reshape.
 
 mod eval;
+mod fold;
 pub mod layout;
 pub mod mixed;
+mod patterns;
 pub mod reshape;
+pub mod reshape_patterns;
 pub mod shape;
 pub mod slice;
 mod syntax;
 mod verify;
 mod verify_views;
+mod view_patterns;
 
 pub(crate) use eval::transfer;
+pub use fold::{dim, fold_operand_casts, fold_rank, only_forgets, static_size};
 pub use syntax::name_after_op;
 pub use verify_views::metadata_types;
 
@@ -31,4 +36,7 @@ fn bind(hooks: &mut Hooks) {
     syntax::bind(hooks);
     verify::bind(hooks);
     verify_views::bind(hooks);
+    fold::bind(hooks);
+    patterns::bind(hooks);
+    view_patterns::bind(hooks);
 }

@@ -1,7 +1,7 @@
 //! Arithmetic and comparisons on sizes, any of which may be [`DYNAMIC`].
 
 use super::mixed;
-use ir::{Checked, DYNAMIC, OpRef, Type, require};
+use ir::{Checked, DYNAMIC, OpId, OpRef, Rewriter, Type, ValueId, require};
 
 /// The sizes of a ranked type; none for any other.
 pub fn sizes(ty: &Type) -> &[i64] {
@@ -91,4 +91,23 @@ pub fn verify_inferred(op: OpRef<'_>, inferred: &[Type]) -> Checked {
         ir::quoted(&found)
     );
     Ok(())
+}
+
+/// `value` as a `ty`, through a `memref.cast` or `tensor.cast` if it is not one yet.
+pub fn cast(rw: &mut Rewriter<'_>, value: ValueId, ty: &Type) -> ValueId {
+    if rw.ty(value) == ty {
+        return value;
+    }
+    rw.create(if ty.is_tensor() { "tensor.cast" } else { "memref.cast" })
+        .operand(value)
+        .result(ty)
+        .value()
+}
+
+/// Replaces the one result of `op` with `value`, cast to its type. It answers `true`, as a pattern does.
+pub fn replace_with_cast(rw: &mut Rewriter<'_>, op: OpId, value: ValueId) -> bool {
+    let ty = rw.op(op).result_type(0).clone();
+    let value = cast(rw, value, &ty);
+    rw.replace_op(op, &[value]);
+    true
 }
