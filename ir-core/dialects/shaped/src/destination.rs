@@ -1,0 +1,35 @@
+//! Ops that compute into given outputs: a memref is written, and a tensor has a result of its type.
+
+use ir::{Checked, OpRef, require};
+use std::ops::Range;
+
+/// Checks the operands at `outputs` against the results.
+pub(crate) fn verify(op: OpRef<'_>, outputs: Range<usize>) -> Checked {
+    for index in outputs.clone() {
+        let ty = op.operand_type(index);
+        require!(
+            op,
+            ty.is_tensor() || ty.is_memref(),
+            "expected that operand #{index} is a tensor or a memref"
+        );
+    }
+    let tensors: Vec<usize> = outputs.filter(|&index| op.operand_type(index).is_tensor()).collect();
+    let mut results = op.result_types();
+    results.retain(ir::Type::is_tensor);
+    require!(
+        op,
+        results.len() == tensors.len(),
+        "expected the number of tensor results ({}) to be equal to the number of output tensors ({})",
+        results.len(),
+        tensors.len()
+    );
+    for (index, result) in tensors.into_iter().zip(&results) {
+        let ty = op.operand_type(index);
+        require!(
+            op,
+            ty == result,
+            "expected type of operand #{index} ('{ty}') to match type of corresponding result ('{result}')"
+        );
+    }
+    Ok(())
+}

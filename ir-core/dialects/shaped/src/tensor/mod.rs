@@ -1,0 +1,23 @@
+//! The `tensor` dialect: making, slicing and reshaping values of many elements.
+
+mod syntax;
+mod verify;
+
+use dialects_scalar::{arith, memref};
+use ir::spec::{Dialect, Hooks};
+use ir::{Type, TypeKind};
+
+pub static DIALECT: Dialect =
+    Dialect::new("tensor", &[include_str!("ops.decl")], &[&memref::DIALECT], bind);
+
+fn bind(hooks: &mut Hooks) {
+    hooks.dialect.materialize = Some(arith::materialize);
+    syntax::bind(hooks);
+    verify::bind(hooks);
+}
+
+/// A tensor with the element and encoding of `like`.
+pub(crate) fn tensor_like(like: &Type, sizes: Vec<i64>) -> Type {
+    let (element, encoding) = (like.element_or_self().clone(), like.encoding().cloned());
+    Type::new(TypeKind::Tensor { shape: Some(sizes), element, encoding })
+}
