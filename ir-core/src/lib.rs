@@ -6,8 +6,10 @@ pub fn registry() -> ir::Registry {
     dialects_llvm::register(&mut registry);
     dialects_scalar::register(&mut registry);
     passes_affine::register(&mut registry);
+    dialects_shaped::register(&mut registry);
     passes_clift::register(&mut registry);
     passes_general::register(&mut registry);
     passes_import_llvm::register(&mut registry);
+    passes_linalg::register(&mut registry);
     registry
 }
