@@ -52,8 +52,8 @@ fn ints(argument: &ParsedArg) -> &[i64] {
 /// `MemberType(member, container, position)`
 fn parse_member_type(p: &mut Parser, args: &mut [ParsedArg]) -> Checked {
     let container = args[1].types.first().cloned().unwrap_or_else(Type::unknown);
-    let member = types::member(&container, ints(&args[2]))
-        .map_err(|problem| p.error(p.name_span(), problem))?;
+    let member =
+        types::member(&container, ints(&args[2])).map_err(|problem| p.error(p.span(), problem))?;
     args[0].types.push(member);
     Ok(())
 }
@@ -65,7 +65,7 @@ fn parse_shuffle_type(p: &mut Parser, args: &mut [ParsedArg]) -> Checked {
         (Some(ty), lanes @ 1..) if ty.is_vector() && ty.rank() == Some(1) => {
             ty.with_shape(vec![lanes as i64])
         }
-        _ => return Err(p.error(p.name_span(), "expected an LLVM compatible vector type")),
+        _ => return Err(p.error(p.span(), "expected an LLVM compatible vector type")),
     };
     args[1].types.push(result);
     Ok(())

@@ -51,7 +51,9 @@ fn parse_except(p: &mut Parser, excluded: &[&str], what: &str) -> Checked<Type> 
 const NOT_MEMBERS: [&str; 5] = ["void", "label", "metadata", "func", "token"];
 
 fn print_nested(p: &mut Printer, ty: &Type) {
-    match ty.instance().filter(|instance| instance.def.dialect.name == "llvm") {
+    // MLIR 22 prints `ppc_fp128` in full, as it does the other floats.
+    let is_short = |it: &&Instance| it.def.dialect.name == "llvm" && it.name() != "llvm.ppc_fp128";
+    match ty.instance().filter(is_short) {
         Some(instance) => {
             p.write(instance.def.mnemonic());
             if let Some(print) = instance.def.hooks.print {

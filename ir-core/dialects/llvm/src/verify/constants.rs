@@ -68,36 +68,44 @@ fn is_marker(attr: &Attr) -> bool {
     matches!(attr.instance().map(|it| it.name()), Some("llvm.zero" | "llvm.undef"))
 }
 
-/// A list gives the fields of a struct, or the elements of an array of structs.
-fn list(op: OpRef, items: &[Attr], ty: &Type) -> Checked {
-    if let Some((length, element)) = types::as_array(ty) {
-        require!(
-            op,
-            types::as_struct(element).is_some() || types::as_array(element).is_some(),
-            "for array with an array attribute must have a struct element type"
-        );
-        require!(
-            op,
-            items.len() as u64 == length,
-            "array attribute size does not match array type size: {} vs. {length}",
-            items.len()
-        );
-        for (position, item) in items.iter().enumerate().filter(|(_, item)| !is_marker(item)) {
-            let size =
-                types::as_struct(element).and_then(|parts| parts.fields).map(|fields| fields.len());
-            let Some(inner) = item.as_array() else {
-                return Err(op.error(format!("nested attribute at index {position} must be an array attribute or #llvm.zero or #llvm.undef")));
-            };
-            require!(
-                op,
-                size.is_none_or(|size| size == inner.len()),
-                "nested array attribute size for struct element at index {position} must match struct size: {} vs. {}",
-                inner.len(),
-                size.unwrap_or(0)
-            );
-        }
+/// Nested lists give the dimensions of an array, and the innermost give its structs.
+fn array_of_structs(op: OpRef, value: &Attr, ty: &Type, dimension: usize) -> Checked {
+    let Some((length, element)) = types::as_array(ty).filter(|_| !is_marker(value)) else {
         return Ok(());
+    };
+    let Some(items) = value.as_array() else {
+        return Err(op.error(format!("expected an array attribute in dimension {dimension}")));
+    };
+    require!(
+        op,
+        items.len() as u64 == length,
+        "array attribute size does not match array type size in dimension {dimension}: {} vs. {length}",
+        items.len()
+    );
+    if types::as_array(element).is_some() {
+        return items
+            .iter()
+            .try_for_each(|item| array_of_structs(op, item, element, dimension + 1));
     }
+    let Some(size) = types::as_struct(element).map(|parts| parts.fields.unwrap_or_default().len())
+    else {
+        return Err(op.error("for array with an array attribute must have a struct element type"));
+    };
+    for (position, item) in items.iter().enumerate().filter(|(_, item)| !is_marker(item)) {
+        let Some(fields) = item.as_array() else {
+            return Err(op.error(format!("nested attribute for struct element at index {position} must be a zero, or undef, or array attribute")));
+        };
+        require!(
+            op,
+            fields.len() == size,
+            "nested array attribute size for struct element at index {position} must match struct size: {} vs. {size}",
+            fields.len()
+        );
+    }
+    Ok(())
+}
+
+fn fields(op: OpRef, items: &[Attr], ty: &Type) -> Checked {
     let Some(parts) = types::as_struct(ty) else {
         return Err(op.error("expected array or struct type for array attribute"));
     };
@@ -137,7 +145,8 @@ fn constant(op: OpRef) -> Checked {
                 bytes.len()
             );
         }
-        AttrKind::Array(items) if types::target_name(ty).is_none() => list(op, items, ty)?,
+        AttrKind::Array(_) if types::as_array(ty).is_some() => array_of_structs(op, value, ty, 0)?,
+        AttrKind::Array(items) if types::target_name(ty).is_none() => fields(op, items, ty)?,
         _ if types::as_struct(ty).is_some() => {
             return Err(op.error("expected array attribute for struct type"));
         }

@@ -173,7 +173,7 @@ fn dereferenceable(op: OpRef) -> Checked {
     require!(
         op,
         is_pointer || op.attr("dereferenceable").is_none(),
-        "expected op to return a single LLVM pointer"
+        "expected op to return a single LLVM pointer type"
     );
     Ok(())
 }

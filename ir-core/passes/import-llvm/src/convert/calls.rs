@@ -127,7 +127,8 @@ impl<'m> Importer<'m> {
         }
         let arguments = state.operands.len();
         let result = instruction.result.map(Value::Local);
-        let mut phis = frame.label(normal).map(|block| frame.phis(block)).into_iter().flatten();
+        let mut phis =
+            frame.source.label(normal).map(|block| frame.phis(block)).into_iter().flatten();
         // An op cannot pass its own result to a successor, so that edge gets a block of its own.
         let detour = phis
             .any(|phi| result.is_some() && frame.incoming(phi) == result)

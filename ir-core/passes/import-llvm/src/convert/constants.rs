@@ -167,6 +167,7 @@ impl<'m> Importer<'m> {
         let undefined = self.state("llvm.mlir.undef")?;
         let mut whole = self.insert_value(undefined, ty.clone());
         let count = ty.element_count().map_or(members.len(), |lanes| lanes as usize);
+        self.spell_out(count.saturating_sub(members.len()) as u64)?;
         for (position, &member) in (0..).zip(members.iter().cycle().take(count)) {
             let mut state =
                 self.state(if ty.is_vector() { "llvm.insertelement" } else { "llvm.insertvalue" })?;
@@ -202,7 +203,8 @@ impl<'m> Importer<'m> {
         let mut bytes = Vec::new();
         match (kind, shaped.element().and_then(Type::bit_width)) {
             (ConstantKind::Zero, Some(width)) => ApInt::zero(width).append_le_bytes(&mut bytes),
-            _ if self.flatten(key, &mut bytes).is_some() => {}
+            (ConstantKind::Splat(lane), _) if self.flatten(self.key(*lane), &mut bytes)? => {}
+            (ConstantKind::Aggregate(_), _) if self.flatten(key, &mut bytes)? => {}
             _ => return Ok(None),
         }
         Ok(Dense::from_bytes(shaped, bytes).map(|dense| Attr::new(AttrKind::Dense(dense))))
@@ -257,20 +259,28 @@ impl<'m> Importer<'m> {
         }
     }
 
-    /// Appends the numbers, unless some member is not spelled out as numbers.
-    fn flatten(&self, key: Key, bytes: &mut Vec<u8>) -> Option<()> {
+    /// Appends the numbers, and tells whether every member is spelled out as numbers.
+    fn flatten(&mut self, key: Key, bytes: &mut Vec<u8>) -> Result<bool> {
         let (ty, kind) = self.parts_of(key);
-        match kind {
-            ConstantKind::String(text) => bytes.extend_from_slice(text),
+        let (number, copies) = match kind {
+            ConstantKind::String(text) => {
+                bytes.extend_from_slice(text);
+                return Ok(true);
+            }
             ConstantKind::Aggregate(members) => {
-                members.iter().try_for_each(|&member| self.flatten(self.key(member), bytes))?;
+                return members
+                    .iter()
+                    .try_fold(true, |all, &it| Ok(all && self.flatten(self.key(it), bytes)?));
             }
             ConstantKind::Splat(lane) => {
-                let bits = self.bits_of(self.key(*lane))?;
-                (0..self.module.types.shape(ty)?.0).for_each(|_| bits.append_le_bytes(bytes));
+                (self.key(*lane), self.module.types.shape(ty).map_or(1, |it| it.0))
             }
-            _ => self.bits_of(key)?.append_le_bytes(bytes),
-        }
-        Some(())
+            _ => (key, 1),
+        };
+        let Some(bits) = self.bits_of(number) else { return Ok(false) };
+        // A very wide number counts as several lanes.
+        self.spell_out(u64::from(copies) * u64::from(bits.width().div_ceil(128)) - 1)?;
+        (0..copies).for_each(|_| bits.append_le_bytes(bytes));
+        Ok(true)
     }
 }

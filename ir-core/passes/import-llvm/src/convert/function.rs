@@ -38,13 +38,6 @@ impl<'m> Frame<'m> {
         &self.source.instructions[self.source.blocks[block as usize].instructions.range()]
     }
 
-    /// The index of the block, if the value is a label.
-    pub fn label(&self, value: Value) -> Option<u32> {
-        let Value::Local(id) = value else { return None };
-        let local = &self.source.locals[id.index()];
-        (local.ty == crate::read::types::TypeId::LABEL).then_some(local.block)
-    }
-
     pub fn phis(&self, block: u32) -> impl Iterator<Item = &'m Instruction> + use<'m> {
         self.instructions(block).iter().take_while(|it| it.opcode == Opcode::Phi)
     }
@@ -54,7 +47,7 @@ impl<'m> Frame<'m> {
         let pairs = self.operands(phi).chunks_exact(2);
         let is_small = pairs.len() <= LINEAR_PHI_ENTRIES;
         if is_small || !self.large_phis.contains_key(&phi.result) {
-            let mut entries = pairs.filter_map(|pair| Some((self.label(pair[1])?, pair[0])));
+            let mut entries = pairs.filter_map(|pair| Some((self.source.label(pair[1])?, pair[0])));
             if is_small {
                 return entries.find(|entry| entry.0 == self.current).map(|entry| entry.1);
             }
@@ -66,10 +59,7 @@ impl<'m> Frame<'m> {
 
     /// The reachable blocks in reverse post-order.
     fn order(&self) -> Vec<u32> {
-        let successors = |block: u32| {
-            let operands = self.instructions(block).last().map_or(&[][..], |it| self.operands(it));
-            operands.iter().filter_map(|&operand| self.label(operand))
-        };
+        let successors = |block| self.source.successors(block);
         let mut is_seen = vec![false; self.source.blocks.len()];
         is_seen[0] = true;
         let (mut order, mut path) = (Vec::new(), vec![(0, successors(0))]);
@@ -211,6 +201,14 @@ impl<'m> Importer<'m> {
         let mut tag = self.block_tag(function, &text.name);
         let mut records = Vec::new();
         for instruction in frame.instructions(frame.current) {
+            if instruction.opcode != Opcode::Phi
+                && let Some(tag) = tag.take()
+            {
+                self.locate_instruction(instruction)?;
+                let mut state = self.state("llvm.blocktag")?;
+                state.attrs.set("tag", tag);
+                self.insert(state);
+            }
             if self.record_kind(frame, instruction).is_some() {
                 records.push(instruction);
                 continue;
@@ -222,14 +220,7 @@ impl<'m> Importer<'m> {
                     return self.error("the entry block cannot have phi nodes");
                 }
                 (Opcode::Phi, Some(result)) => self.argument(frame, self.point.block, result)?,
-                _ => {
-                    if let Some(tag) = tag.take() {
-                        let mut state = self.state("llvm.blocktag")?;
-                        state.attrs.set("tag", tag);
-                        self.insert(state);
-                    }
-                    self.instruction(frame, instruction)?;
-                }
+                _ => self.instruction(frame, instruction)?,
             }
         }
         Ok(())
@@ -265,7 +256,7 @@ impl<'m> Importer<'m> {
         label: Value,
         state: &mut OpState,
     ) -> Result<usize> {
-        let target = frame.label(label).filter(|&index| index != 0);
+        let target = frame.source.label(label).filter(|&index| index != 0);
         let Some((target, block)) = target.and_then(|it| Some((it, frame.blocks[it as usize]?)))
         else {
             return self.error("the entry block cannot have predecessors");

@@ -187,6 +187,7 @@ impl<'m> Importer<'m> {
     fn shuffle_mask(&mut self, mask: ConstId) -> Result<Attr> {
         let constant = self.module.constant(mask);
         let length = self.ty(constant.ty)?.shape().map_or(0, |shape| shape[0] as usize);
+        self.spell_out(length as u64)?;
         let lane = |&id: &ConstId| self.module.small_value(id).map_or(-1, |lane| lane as i32);
         let lanes = match &constant.kind {
             ConstantKind::Aggregate(lanes) => lanes.iter().map(lane).collect(),

@@ -160,6 +160,10 @@ impl<'m> Importer<'m> {
             (name, _) => immediates(name),
         };
         for (position, &argument) in site.arguments.iter().enumerate() {
+            // `mlir-translate` also makes constants of a matrix's sizes, which nothing uses.
+            if intrinsic.name.starts_with("matrix.") {
+                self.value(frame, argument)?;
+            }
             match position.checked_sub(first).and_then(|it| immediates.get(it)) {
                 Some(&immediate) => self.immediate(frame, argument, immediate, &mut state)?,
                 None => state.operands.push(self.value(frame, argument)?),

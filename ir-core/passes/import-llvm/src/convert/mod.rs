@@ -24,6 +24,9 @@ use rustc_hash::FxHashMap;
 use crate::read::tree::{Module, Span, SymbolId};
 use crate::read::{Problem, Result, fail};
 
+/// A few bytes of text can stand for a huge uniform vector, which some ops must list lane by lane.
+const SPARE_LANES: u64 = 1 << 20;
+
 pub(crate) struct Importer<'m> {
     module: &'m Module<'m>,
     registry: &'m Registry,
@@ -42,6 +45,8 @@ pub(crate) struct Importer<'m> {
     debug_info: debug_info::Cache,
     symbols: globals::Symbols<'m>,
     distinct_count: u64,
+    /// How many more lanes of uniform vectors may be spelled out.
+    lanes_left: u64,
     /// For each kind of thing that was left out, its first place and how often it occurs.
     dropped: IndexMap<String, (Span, usize)>,
 }
@@ -67,6 +72,7 @@ pub(crate) fn convert(module: &Module, registry: &Registry) -> Result<(Body, Vec
         debug_info: debug_info::Cache::default(),
         symbols: globals::Symbols::new(module),
         distinct_count: 0,
+        lanes_left: SPARE_LANES + module.text.len() as u64,
         dropped: IndexMap::new(),
     };
     importer.whole_module()?;
@@ -127,6 +133,17 @@ impl<'m> Importer<'m> {
 
     fn drop_here(&mut self, what: &str) {
         self.drop_at(self.span(), what);
+    }
+
+    fn spell_out(&mut self, lanes: u64) -> Result<()> {
+        match self.lanes_left.checked_sub(lanes) {
+            Some(left) => self.lanes_left = left,
+            None => {
+                return self
+                    .error(format!("uniform vectors expand past the limit of {SPARE_LANES} lanes"));
+            }
+        }
+        Ok(())
     }
 
     fn distinct(&mut self) -> Attr {

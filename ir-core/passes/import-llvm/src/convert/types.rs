@@ -10,8 +10,6 @@ use crate::read::{MAX_NESTING, Result, fail};
 
 /// A named struct is written out wherever it is used, so a short text can stand for a huge type.
 const MAX_PARTS: u64 = 1 << 20;
-/// Masks and some constants are stored lane by lane.
-const MAX_LANES: u32 = 1 << 20;
 
 #[derive(Clone, Default)]
 enum Entry {
@@ -98,9 +96,6 @@ impl Importer<'_> {
             Source::Float(float) => Type::float(float_kind(*float)),
             Source::Pointer(space) => llvm::pointer_in(*space),
             Source::Array(length, _) => llvm::array(*length, parts.remove(0)),
-            Source::Vector { length, .. } if *length > MAX_LANES => {
-                return self.error(format!("a vector is longer than the limit of {MAX_LANES}"));
-            }
             Source::Vector { length, scalable, .. } => Type::new(TypeKind::Vector {
                 shape: vec![i64::from(*length)],
                 scalable: vec![*scalable],

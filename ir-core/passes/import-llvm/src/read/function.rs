@@ -93,6 +93,7 @@ impl<'a> Parser<'a> {
         if let Some(Local { span, .. }) = body.locals.iter().find(|local| !local.is_defined) {
             return fail(*span, format!("use of undefined value '{}'", span.text(self.text)));
         }
+        check_phis(&body)?;
         body.instructions.shrink_to_fit();
         body.operands.shrink_to_fit();
         body.locals.shrink_to_fit();
@@ -221,6 +222,56 @@ impl<'a> Parser<'a> {
     pub fn type_of(&self, value: Value) -> TypeId {
         self.module.type_of(&self.scope.body, value)
     }
+}
+
+impl FunctionBody<'_> {
+    /// The index of the block, if the value is a label.
+    pub fn label(&self, value: Value) -> Option<u32> {
+        let Value::Local(id) = value else { return None };
+        let local = &self.locals[id.index()];
+        (local.ty == TypeId::LABEL).then_some(local.block)
+    }
+
+    pub fn successors(&self, block: u32) -> impl Iterator<Item = u32> {
+        let last = self.instructions[self.blocks[block as usize].instructions.range()].last();
+        let operands = last.map_or(&[][..], |last| &self.operands[last.operands.range()]);
+        operands.iter().filter_map(|&operand| self.label(operand))
+    }
+}
+
+/// A phi names only predecessors, and gives each of them one value.
+fn check_phis(body: &FunctionBody) -> Result<()> {
+    let is_phi = |instruction: &&Instruction| instruction.opcode == Opcode::Phi;
+    let (mut edges, mut entries) = (Vec::new(), Vec::new());
+    for (index, block) in (0..).zip(&body.blocks) {
+        for phi in body.instructions[block.instructions.range()].iter().take_while(is_phi) {
+            if edges.is_empty() {
+                let blocks = 0..body.blocks.len() as u32;
+                edges.extend(
+                    blocks.flat_map(|from| body.successors(from).map(move |to| (to, from))),
+                );
+                edges.sort_unstable();
+            }
+            let pairs = body.operands[phi.operands.range()].chunks_exact(2);
+            entries.clear();
+            entries.extend(pairs.filter_map(|pair| Some((body.label(pair[1])?, pair[0]))));
+            entries.sort_unstable_by_key(|entry| entry.0);
+            for same in entries.chunk_by(|a, b| a.0 == b.0) {
+                let (from, value) = same[0];
+                let name = &body.blocks[from as usize].name;
+                if edges.binary_search(&(index, from)).is_err() {
+                    return fail(
+                        phi.span,
+                        format!("this phi has an entry for '%{name}', which is not a predecessor"),
+                    );
+                }
+                if same.iter().any(|entry| entry.1 != value) {
+                    return fail(phi.span, format!("this phi has different values for '%{name}'"));
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 impl Module<'_> {

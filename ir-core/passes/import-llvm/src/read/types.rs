@@ -10,7 +10,8 @@ use super::parser::{Parser, decode_name};
 use super::tree::{Name, Span};
 use super::{Result, fail};
 
-const MAX_INTEGER_WIDTH: u32 = 1 << 23;
+/// LLVM allows 2^23, but writing out one constant of that width takes minutes.
+const MAX_INTEGER_WIDTH: u32 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TypeId(u32);
@@ -318,7 +319,12 @@ impl<'a> Parser<'a> {
                     Some(Ok(width)) if (1..=u64::from(MAX_INTEGER_WIDTH)).contains(&width) => {
                         Type::Int(width as u32)
                     }
-                    Some(Ok(_)) => return fail(first, "bitwidth for integer type out of range"),
+                    Some(Ok(_)) => {
+                        return fail(
+                            first,
+                            format!("an integer type has from 1 to {MAX_INTEGER_WIDTH} bits"),
+                        );
+                    }
                     _ => return fail(first, format!("expected type, found '{word}'")),
                 },
             },
