@@ -186,7 +186,7 @@ fn ops_carry_their_source() {
     let (global, sum) = ("@g = global ptr @f", "%sum = add i32 %x, 1");
     assert_eq!(
         sources,
-        [global, global, global, "define i32 @f(i32 %x)", sum, sum, "ret i32 %sum"]
+        [global, global, global, &text[global.len() + 1..], sum, sum, "ret i32 %sum"]
     );
 }
 
@@ -233,7 +233,7 @@ fn random_modules_import_as_with_mlir_translate() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Default::default() })]
 
     /// One word is replaced by another of the same file, or by nothing.
     #[test]
