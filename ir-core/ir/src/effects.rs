@@ -27,7 +27,8 @@ impl OpRef<'_> {
         if let Some(hook) = self.spec.hooks.effects {
             return hook(self);
         }
-        if !self.has(Trait::KnownEffects) && !self.has(Trait::RecursiveEffects) {
+        let is_declared = self.has(Trait::KnownEffects) || self.has(Trait::RecursiveEffects);
+        if !is_declared || self.has(Trait::UnknownEffects) {
             return None;
         }
         let mut effects = Effects::new();

@@ -51,7 +51,7 @@ impl Parser<'_> {
             let spec = entry.spec().filter(|spec| !spec.is_opaque);
             return spec.map(|spec| self.instance_body(spec, span)).transpose();
         }
-        if dialect.is_open() {
+        if dialect.has_open_params() {
             return Ok(None);
         }
         let message = match (dialect.param_names(is_type).is_empty(), is_type) {

@@ -24,6 +24,7 @@ pub struct Dialect {
 struct Index {
     hooks: Hooks,
     is_open: bool,
+    has_open_params: bool,
     ops: FxHashMap<&'static str, Item<OpSpec>>,
     templates: FxHashMap<&'static str, &'static str>,
     constraints: FxHashMap<&'static str, Item<Constraint>>,
@@ -154,6 +155,7 @@ impl Dialect {
         let (name, text) = first_word(rest);
         let is_repeated = match keyword {
             "open" => std::mem::replace(&mut index.is_open, true),
+            "open_params" => std::mem::replace(&mut index.has_open_params, true),
             "op" => index.ops.insert(name, Item::new(keyword, text)).is_some(),
             "template" => index.templates.insert(name, text).is_some(),
             "constraint" | "enum" => {
@@ -183,6 +185,11 @@ impl Dialect {
     /// Whether ops, types and attributes that are not declared may still exist.
     pub fn is_open(&'static self) -> bool {
         self.index().is_open
+    }
+
+    /// Whether types and attributes that are not declared may still exist.
+    pub(crate) fn has_open_params(&'static self) -> bool {
+        self.is_open() || self.index().has_open_params
     }
 
     pub fn hooks(&'static self) -> &'static DialectHooks {

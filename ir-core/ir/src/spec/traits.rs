@@ -27,6 +27,8 @@ traits! {
     KnownEffects "no_effects",
     /// It also has the effects of the ops inside it.
     RecursiveEffects "recursive_effects",
+    /// It has effects of its own that are not declared, whatever other traits say.
+    UnknownEffects "unknown_effects",
     Speculatable "speculatable",
     /// Speculatable if all ops inside it are.
     RecursivelySpeculatable "recursively_speculatable",
@@ -39,6 +41,8 @@ traits! {
     NoRegionArguments "no_region_arguments",
     /// Its regions are graphs, in which a use may precede its definition.
     GraphRegion "graph_region",
+    /// Only C++ says which of its regions are graphs.
+    MayHaveGraphRegion "may_have_graph_region",
     Isolated "isolated",
     Symbol "symbol",
     /// A symbol only when it has a name.
