@@ -74,6 +74,8 @@ impl Document {
     pub fn open(workspace: &Workspace, path: &Path, passes: &Passes) -> Result<Document, Refusal> {
         let text = input::read(path).map_err(|reason| Refusal::of_file(path, reason))?;
         let project = workspace.project((!is_stdin(path)).then_some(path), &user_settings(passes)?);
+        let project =
+            project.with_dialects(&tools::mentioned_dialects(&text), &ir::Cancel::default());
         let plan = project.plan(&text, passes.pipeline.as_deref());
         match plan.mistake().filter(|_| plan.origin == Origin::Request) {
             Some(mistake) => Err(Refusal::wrong_call(mistake.into())),

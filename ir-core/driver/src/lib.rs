@@ -33,6 +33,8 @@ pub struct Call<'a> {
     /// The folder that the paths of input and output are relative to, if not the current one.
     pub folder: Option<&'a Path>,
     pub inputs: Option<&'a Inputs>,
+    /// Gives the registry for an input's text, with any dialects that have to be loaded for it.
+    pub dialects: Option<&'a (dyn Fn(&str) -> std::sync::Arc<Registry> + Sync)>,
     pub cancel: Cancel,
     /// Whether diagnostics are coloured.
     pub colour: bool,
@@ -54,13 +56,13 @@ impl Output {
 
 /// Runs `arguments`, which start with the command's name, on the real standard streams.
 pub fn main(registry: &Registry, arguments: &[String]) -> ExitCode {
-    main_with(registry, arguments, None)
+    main_with(registry, arguments, Call::default())
 }
 
-/// As [`main`], with the files that passes read.
-pub fn main_with(registry: &Registry, arguments: &[String], inputs: Option<&Inputs>) -> ExitCode {
+/// As [`main`], with the inputs and dialects of `call`.
+pub fn main_with(registry: &Registry, arguments: &[String], call: Call) -> ExitCode {
     let colour = terminal::wants_colour(&std::io::stderr());
-    let call = Call { colour, inputs, ..Call::default() };
+    let call = Call { colour, ..call };
     let output = run(registry, arguments, &call);
     let _ = std::io::stderr().write_all(output.stderr.as_bytes());
     ExitCode::from(output.status.max(write_stdout(&output.stdout)))

@@ -36,6 +36,8 @@ pub(crate) fn run(registry: &Registry, flags: &Flags, call: &Call) -> Output {
             }
         },
     };
+    let loaded = call.dialects.filter(|_| flags.translation.is_none()).map(|load| load(text));
+    let registry = loaded.as_deref().unwrap_or(registry);
     let mut output = run_parts(registry, flags, call, &Source::new(name, text));
     if let Some(target) = flags.output.as_deref().filter(|target| *target != "-") {
         let printed = std::mem::take(&mut output.stdout);

@@ -40,15 +40,21 @@ pub fn run(registry: Registry, command: Command) -> u8 {
 
 /// `opt`, `translate` and `run`.
 pub fn drive(registry: Registry, words: &[String]) -> ExitCode {
-    // A dialect's inputs, such as Clift's model, are looked for only if one of its passes is named.
-    let is_named = |dialect| words.iter().any(|word| word.contains(&format!("{dialect}-")));
-    if !registry.inputs.iter().any(|input| is_named(input.dialect)) {
-        return ir_driver::main(&registry, words);
-    }
     let file = ir_driver::input_file(&registry, words);
     let user = UserSettings { root: std::env::current_dir().ok(), ..UserSettings::default() };
     let project = Workspace::new(Arc::new(registry)).project(file.as_deref().map(Path::new), &user);
-    ir_driver::main_with(project.registry(), words, Some(project.inputs()))
+    let dialects = |text: &str| {
+        project
+            .with_dialects(&tools::mentioned_dialects(text), &ir::Cancel::default())
+            .registry()
+            .clone()
+    };
+    let call = ir_driver::Call {
+        inputs: Some(project.inputs()),
+        dialects: Some(&dialects),
+        ..Default::default()
+    };
+    ir_driver::main_with(project.registry(), words, call)
 }
 
 pub fn serve(registry: Registry, flags: &Server) -> ExitCode {

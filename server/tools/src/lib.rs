@@ -5,6 +5,7 @@
 //! calls block, and need a thread with [`ir::limits::STACK_BYTES`] of stack.
 
 mod cache;
+mod dialects;
 mod findings;
 mod lit;
 mod native;
@@ -21,6 +22,7 @@ mod slice;
 mod tool;
 mod validate;
 
+pub use dialects::mentioned_dialects;
 pub use findings::{Effort, Validate};
 pub use ir_driver::expected::Expectations;
 pub use lit::{TestCase, TestOutcome, TestResult, test_cases};

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use ir::{Diagnostic, Input, Inputs, Registry};
 
 use crate::cache::Cache;
+use crate::dialects::Loaded;
 use crate::settings::{FileSettings, UserSettings};
 use crate::tool::Run;
 
@@ -15,6 +16,7 @@ pub struct Workspace {
     runs: Arc<Cache<Run>>,
     /// The inputs in use, so that each is parsed once for as long as its text stays the same.
     inputs: Mutex<Vec<Weak<Input>>>,
+    loaded: Arc<Loaded>,
 }
 
 /// The surroundings of one document, as they were on disk when it was made. Cheap to clone.
@@ -27,6 +29,9 @@ pub struct Project {
     pub(crate) runs: Arc<Cache<Run>>,
     registry: Arc<Registry>,
     inputs: Arc<Inputs>,
+    pub(crate) loaded: Arc<Loaded>,
+    dialect_files: Arc<[PathBuf]>,
+    dialect_problems: Arc<[Problems]>,
 }
 
 /// The diagnostics of a file that a project reads.
@@ -39,7 +44,12 @@ pub struct Problems {
 
 impl Workspace {
     pub fn new(registry: Arc<Registry>) -> Workspace {
-        Workspace { registry, runs: Arc::default(), inputs: Mutex::default() }
+        Workspace {
+            loaded: Arc::new(Loaded::new(registry.clone())),
+            registry,
+            runs: Arc::default(),
+            inputs: Mutex::default(),
+        }
     }
 
     /// Reads the settings for the document at `path`. One without a path takes those of `user.root`.
@@ -58,6 +68,9 @@ impl Workspace {
             runs: self.runs.clone(),
             registry: self.registry.clone(),
             inputs: Arc::default(),
+            loaded: self.loaded.clone(),
+            dialect_files: Arc::default(),
+            dialect_problems: Arc::default(),
         };
         let inputs = project.read_inputs().into_iter();
         project.inputs = Arc::new(inputs.map(|(key, input)| (key, self.shared(input))).collect());
@@ -95,6 +108,25 @@ impl Project {
         &self.registry
     }
 
+    /// The TableGen files behind [`Project::with_dialects`]. When one changes, call that again.
+    pub fn dialect_files(&self) -> &[PathBuf] {
+        &self.dialect_files
+    }
+
+    pub(crate) fn with_loaded(
+        &self,
+        registry: Arc<Registry>,
+        files: Vec<PathBuf>,
+        problems: Vec<Problems>,
+    ) -> Project {
+        Project {
+            registry,
+            dialect_files: files.into(),
+            dialect_problems: problems.into(),
+            ..self.clone()
+        }
+    }
+
     /// The files that passes and advisors read, such as a model.
     pub fn inputs(&self) -> &Arc<Inputs> {
         &self.inputs
@@ -116,8 +148,17 @@ impl Project {
             let input = self.inputs.get(info.key)?;
             of(&input.path, &input.text, (info.check)(input))
         });
-        of(&self.file.path, &self.file.text, self.file.mistakes.clone())
+        let (in_settings, elsewhere): (Vec<_>, Vec<_>) =
+            self.dialect_problems.iter().cloned().partition(|it| it.path == self.file.path);
+        let mistakes = self
+            .file
+            .mistakes
+            .iter()
+            .cloned()
+            .chain(in_settings.into_iter().flat_map(|it| it.diagnostics));
+        of(&self.file.path, &self.file.text, mistakes.collect())
             .into_iter()
+            .chain(elsewhere)
             .chain(of_inputs)
             .collect()
     }

@@ -26,11 +26,20 @@ impl<'a> Converter<'a> {
 
     pub(crate) fn enumeration(&mut self, info: Record<'a>) -> Option<String> {
         let name = Some(info.text("className")).filter(|name| is_word(name))?;
-        let width = info.number("bitwidth").or_else(|| info.record("baseAttrClass")?.record("valueType")?.number("bitwidth"))?;
+        let width = info
+            .number("bitwidth")
+            .or_else(|| info.record("baseAttrClass")?.record("valueType")?.number("bitwidth"))?;
         let cases: Vec<String> = info
             .records("enumerants")
             .iter()
-            .map(|case| format!("{} = {}", quoted(case.text("str")), case.number("value").unwrap_or(0) as u64 & (u64::MAX >> (64 - width.clamp(1, 64)))))
+            .map(|case| {
+                format!(
+                    "{} = {}",
+                    quoted(case.text("str")),
+                    case.number("value").unwrap_or(0) as u64
+                        & (u64::MAX >> (64 - width.clamp(1, 64)))
+                )
+            })
             .collect();
         let mut item = format!("{} : i{width}", quoted(info.text("summary")));
         if info.has("separator") {
@@ -42,15 +51,28 @@ impl<'a> Converter<'a> {
     }
 
     pub(crate) fn type_constraint(&mut self, constraint: Record<'a>) -> Converted {
-        let class = normalized(if constraint.has("cppType") { constraint.text("cppType") } else { constraint.text("cppClassName") });
-        let def = if constraint.is("TypeDef") { Some(constraint) } else { self.definition_of(&class) };
+        let class = normalized(if constraint.has("cppType") {
+            constraint.text("cppType")
+        } else {
+            constraint.text("cppClassName")
+        });
+        let def =
+            if constraint.is("TypeDef") { Some(constraint) } else { self.definition_of(&class) };
         let mut expression = format!("({})", self.predicate(constraint.record("predicate")));
         if let Some((def, name)) = def.and_then(|def| Some((def, sigil_name(def)?))) {
-            let is_alone = def.arguments("parameters").is_empty() && !def.flag("hasCustomAssemblyFormat");
-            expression = if is_alone { format!("{name} & `{name}`") } else { format!("{name} & {expression}") };
+            let is_alone =
+                def.arguments("parameters").is_empty() && !def.flag("hasCustomAssemblyFormat");
+            expression = if is_alone {
+                format!("{name} & `{name}`")
+            } else {
+                format!("{name} & {expression}")
+            };
         }
         let is_readable_stripped = def.is_none_or(|def| self.is_readable(def, 0));
-        Converted { text: self.declared(constraint.text("summary"), &expression), is_readable_stripped }
+        Converted {
+            text: self.declared(constraint.text("summary"), &expression),
+            is_readable_stripped,
+        }
     }
 
     pub(crate) fn definition_of(&self, class: &str) -> Option<Record<'a>> {
@@ -59,16 +81,22 @@ impl<'a> Converter<'a> {
 
     pub(crate) fn attr_constraint(&mut self, attr: Record<'a>) -> Converted {
         let class = normalized(attr.text("storageType"));
-        let def = attr.chain("baseAttr").find(|base| base.is("AttrDef")).or_else(|| self.definition_of(&class));
+        let def = attr
+            .chain("baseAttr")
+            .find(|base| base.is("AttrDef"))
+            .or_else(|| self.definition_of(&class));
         let info = attr.chain("baseAttr").find(|base| base.has("enumerants"));
         let mut predicate = self.predicate(attr.record("predicate"));
         let form = match (info, def) {
             (Some(info), _) => self.enumeration(info).inspect(|_| predicate = "any".into()),
             (_, Some(def)) => sigil_name(def),
-            _ if attr.chain("baseAttr").any(|base| base.name() == "SymbolNameAttr") => Some("symbol_name".into()),
+            _ if attr.chain("baseAttr").any(|base| base.name() == "SymbolNameAttr") => {
+                Some("symbol_name".into())
+            }
             _ => self.builtin_form(attr, &class),
         };
-        let is_readable_stripped = form.is_some() && (info.is_some() || def.is_none_or(|def| self.is_readable(def, 0)));
+        let is_readable_stripped =
+            form.is_some() && (info.is_some() || def.is_none_or(|def| self.is_readable(def, 0)));
         let expression = format!("({}) & ({predicate})", form.as_deref().unwrap_or("any"));
         Converted { text: self.declared(attr.text("summary"), &expression), is_readable_stripped }
     }
@@ -82,7 +110,13 @@ impl<'a> Converter<'a> {
                 let kind = if class == "IntegerAttr" { "int_attr" } else { "float_attr" };
                 (is_word(&ty) && ty != "unknown").then(|| format!("{kind}({ty})"))
             }
-            ("ElementsAttr" | "DenseElementsAttr" | "DenseIntElementsAttr" | "DenseFPElementsAttr", Some(_)) => None,
+            (
+                "ElementsAttr"
+                | "DenseElementsAttr"
+                | "DenseIntElementsAttr"
+                | "DenseFPElementsAttr",
+                Some(_),
+            ) => None,
             // An interface has no syntax of its own.
             _ if attr.chain("baseAttr").any(|base| base.is("AttrInterface")) => Some("any".into()),
             _ => builtin_class(class),
@@ -94,8 +128,13 @@ impl<'a> Converter<'a> {
         let code = normalized(record.text("defaultValue"));
         let wrapped = record.chain("baseAttr").find(|base| base.has("enum"));
         let plain = record.chain("baseAttr").find(|base| base.has("enumerants"));
-        if let Some(info) = plain.or(wrapped.and_then(|def| def.record("enum"))).or(self.classes.enums.get(class)) {
-            let case = info.records("enumerants").into_iter().find(|case| case.text("symbol") == last_segment(&code))?;
+        if let Some(info) =
+            plain.or(wrapped.and_then(|def| def.record("enum"))).or(self.classes.enums.get(class))
+        {
+            let case = info
+                .records("enumerants")
+                .into_iter()
+                .find(|case| case.text("symbol") == last_segment(&code))?;
             let keyword = quoted(case.text("str"));
             let Some(def) = wrapped else { return Some(keyword) };
             let format: String = def.text("assemblyFormat").split_whitespace().collect();
@@ -105,14 +144,17 @@ impl<'a> Converter<'a> {
                 _ => None,
             };
         }
-        let is_number = code.parse::<i64>().is_ok() || hole(&code, "0x@").is_some_and(|it| u64::from_str_radix(it, 16).is_ok());
-        let is_integer = matches!(class, "IntegerAttr" | "unsigned" | "int") || class.ends_with("_t");
+        let is_number = code.parse::<i64>().is_ok()
+            || hole(&code, "0x@").is_some_and(|it| u64::from_str_radix(it, 16).is_ok());
+        let is_integer =
+            matches!(class, "IntegerAttr" | "unsigned" | "int") || class.ends_with("_t");
         match (class, code.as_str()) {
             ("BoolAttr" | "bool", "true" | "false") => Some(code),
             ("ArrayAttr", "{}") => Some("[]".into()),
             (_, "{}") if hole(class, "Dense@ArrayAttr").is_some() => Some("[]".into()),
             ("StringAttr" | "StringRef", _) => {
-                let text = hole(record.text("defaultValue").trim(), "\"@\"").filter(|it| !it.contains(['\\', '"', '`']))?;
+                let text = hole(record.text("defaultValue").trim(), "\"@\"")
+                    .filter(|it| !it.contains(['\\', '"', '`']))?;
                 Some(quoted(text))
             }
             _ => Some(code).filter(|_| is_number && is_integer),

@@ -10,7 +10,9 @@ pub(crate) fn normalized(code: &str) -> String {
         text = text.replace(namespace, "");
     }
     let mut rest = text.trim_start_matches("::");
-    while let Some(inner) = rest.strip_prefix('(').and_then(|it| it.strip_suffix(')')).filter(|it| is_balanced(it)) {
+    while let Some(inner) =
+        rest.strip_prefix('(').and_then(|it| it.strip_suffix(')')).filter(|it| is_balanced(it))
+    {
         rest = inner;
     }
     rest.replace("<::", "<")
@@ -51,8 +53,14 @@ pub(crate) fn quoted(text: &str) -> String {
 
 pub(crate) fn dedented(text: &str) -> String {
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let margin = text.lines().skip(1).filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
-    text.lines().map(|line| &line[indent(line).min(margin)..]).collect::<Vec<_>>().join("\n").trim().to_owned()
+    let margin =
+        text.lines().skip(1).filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
+    text.lines()
+        .map(|line| &line[indent(line).min(margin)..])
+        .collect::<Vec<_>>()
+        .join("\n")
+        .trim()
+        .to_owned()
 }
 
 /// Records by the C++ class that is generated for them.
@@ -67,7 +75,10 @@ impl<'a> Index<'a> {
     fn add(&mut self, class: &str, record: Record<'a>) {
         let class = normalized(class);
         if !self.qualified.contains_key(&class) {
-            self.unqualified.entry(last_segment(&class).to_owned()).and_modify(|it| *it = None).or_insert(Some(record));
+            self.unqualified
+                .entry(last_segment(&class).to_owned())
+                .and_modify(|it| *it = None)
+                .or_insert(Some(record));
             self.qualified.insert(class, record);
         }
     }
@@ -89,12 +100,19 @@ impl<'a> Classes<'a> {
     pub fn of(records: &'a Records) -> Classes<'a> {
         let mut classes = Classes::default();
         for def in records.instances("AttrOrTypeDef") {
-            if let Some(dialect) = def.record("dialect").filter(|dialect| dialect.text("name") != "builtin") {
-                classes.definitions.add(&format!("{}::{}", dialect.text("cppNamespace"), def.text("cppClassName")), def);
+            if let Some(dialect) =
+                def.record("dialect").filter(|dialect| dialect.text("name") != "builtin")
+            {
+                classes.definitions.add(
+                    &format!("{}::{}", dialect.text("cppNamespace"), def.text("cppClassName")),
+                    def,
+                );
             }
         }
         for info in records.instances("EnumInfo").chain(records.instances("EnumAttrInfo")) {
-            classes.enums.add(&format!("{}::{}", info.text("cppNamespace"), info.text("className")), info);
+            classes
+                .enums
+                .add(&format!("{}::{}", info.text("cppNamespace"), info.text("className")), info);
         }
         for op in records.instances("Op") {
             let class = op.name().split_once('_').map_or(op.name(), |(_, class)| class);
@@ -108,9 +126,12 @@ impl<'a> Classes<'a> {
         let nested = normalized(&format!("{}::{class}", user.text("cppNamespace")));
         let inner = normalized(&format!("{}::{}", user.text("cppNamespace"), last_segment(class)));
         let op = self.ops.qualified.get(&nested).or(self.ops.qualified.get(class)).copied();
-        let op = op.or_else(|| self.ops.qualified.get(&inner).copied().filter(|_| inner.ends_with(class)));
+        let op = op
+            .or_else(|| self.ops.qualified.get(&inner).copied().filter(|_| inner.ends_with(class)));
         match op {
-            Some(op) => Some(format!("{}.{}", op.record("opDialect")?.text("name"), op.text("opName"))),
+            Some(op) => {
+                Some(format!("{}.{}", op.record("opDialect")?.text("name"), op.text("opName")))
+            }
             None => (class == "ModuleOp").then(|| "builtin.module".to_owned()),
         }
     }

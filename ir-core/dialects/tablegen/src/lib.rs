@@ -33,7 +33,9 @@ impl Declarations {
 
     fn text(&self) -> String {
         let openness = if self.is_extensible { "open\n" } else { "open_params\n" };
-        self.items.iter().fold(openness.to_owned(), |text, (key, item)| text + key + " " + item + "\n")
+        self.items
+            .iter()
+            .fold(openness.to_owned(), |text, (key, item)| text + key + " " + item + "\n")
     }
 }
 
@@ -61,10 +63,16 @@ pub fn convert(json: &[u8], files: &[String]) -> Result<Dialects, String> {
         if name == "builtin" || !cpp::is_word(name) || name.contains('.') {
             continue;
         }
-        let is_own = |field: &'static str| move |it: &Record<'_>| it.record(field).is_some_and(|it| it.name() == dialect.name());
-        records.instances("AttrOrTypeDef").filter(is_own("dialect")).for_each(|def| converter.definition(def));
+        let is_own = |field: &'static str| {
+            move |it: &Record<'_>| it.record(field).is_some_and(|it| it.name() == dialect.name())
+        };
+        records
+            .instances("AttrOrTypeDef")
+            .filter(is_own("dialect"))
+            .for_each(|def| converter.definition(def));
         records.instances("Op").filter(is_own("opDialect")).for_each(|op| converter.op(op));
-        let is_extensible = dialect.flag("isExtensible") || dialect.text("extraClassDeclaration").contains("Extension");
+        let is_extensible = dialect.flag("isExtensible")
+            || dialect.text("extraClassDeclaration").contains("Extension");
         let items = std::mem::take(&mut converter.items);
         dialects.entry(name.to_owned()).or_default().merge(&Declarations { items, is_extensible });
     }
@@ -81,7 +89,9 @@ pub fn load(dialects: &Dialects, known: &Registry) -> Vec<&'static Dialect> {
     };
     // Dialects with ops may lend to each other too, so each first gets a copy that only lends.
     let mutual = with_ops.iter().filter(|_| with_ops.len() > 1);
-    for (name, declarations) in lenders.iter().chain(mutual).filter(|(name, _)| known.dialect(name).is_none()) {
+    for (name, declarations) in
+        lenders.iter().chain(mutual).filter(|(name, _)| known.dialect(name).is_none())
+    {
         imports.push(make(name, declarations, &imports));
     }
     with_ops.iter().map(|(name, declarations)| make(name, declarations, &imports)).collect()

@@ -48,10 +48,13 @@ pub(crate) fn builtin_class(class: &str) -> Option<String> {
         "IntegerSetAttr" => "integer_set",
         "DenseBoolArrayAttr" => "dense_array(i1)",
         "ElementsAttr" => "elements | unknown & typed",
-        "DenseElementsAttr" | "DenseIntElementsAttr" | "DenseFPElementsAttr" => "elements & unknown",
+        "DenseElementsAttr" | "DenseIntElementsAttr" | "DenseFPElementsAttr" => {
+            "elements & unknown"
+        }
         "TypedAttr" | "LocationAttr" | "DistinctAttr" => UNKNOWN,
         _ => {
-            let array = hole(class, "Dense@ArrayAttr").map(|element| format!("dense_array({})", element.to_lowercase()));
+            let array = hole(class, "Dense@ArrayAttr")
+                .map(|element| format!("dense_array({})", element.to_lowercase()));
             let float = || hole(class, "Float@Type").map(|format| format!("f{format}"));
             let is_real = |text: &String| {
                 let ty = hole(text, "dense_array(@)").unwrap_or(text);
@@ -126,7 +129,8 @@ impl<'a> Converter<'a> {
             true => self.combination(predicate, depth + 1),
             false => None,
         };
-        let text = text.filter(|text| text.len() < MAX_LENGTH).unwrap_or_else(|| UNKNOWN.to_owned());
+        let text =
+            text.filter(|text| text.len() < MAX_LENGTH).unwrap_or_else(|| UNKNOWN.to_owned());
         self.predicates.insert(predicate.name(), text.clone());
         text
     }
@@ -134,7 +138,8 @@ impl<'a> Converter<'a> {
     fn combination(&mut self, predicate: Record<'a>, depth: usize) -> Option<String> {
         let children = predicate.records("children");
         let mut joined = |mark: &str, empty: &str| {
-            let parts: Vec<String> = children.iter().map(|&child| self.translated(child, depth)).collect();
+            let parts: Vec<String> =
+                children.iter().map(|&child| self.translated(child, depth)).collect();
             match &parts[..] {
                 [] => empty.to_owned(),
                 [only] => only.clone(),
@@ -150,17 +155,24 @@ impl<'a> Converter<'a> {
                 match normalized(predicate.text("replacement")).as_str() {
                     "cast<TypeAttr>($_self).getValue()" => Some(format!("type({inner})")),
                     "cast<ComplexType>($_self).getElementType()"
-                    | "cast<ShapedType>($_self).getElementType()" => Some(format!("element({inner}) | {FOREIGN}")),
+                    | "cast<ShapedType>($_self).getElementType()" => {
+                        Some(format!("element({inner}) | {FOREIGN}"))
+                    }
                     _ => None,
                 }
             }
             "PredCombinerConcat" => {
-                let substitution = children.first().filter(|child| child.text("pattern") == "$_self")?;
+                let substitution =
+                    children.first().filter(|child| child.text("pattern") == "$_self")?;
                 let inner = self.translated(*substitution.records("children").first()?, depth);
-                let (prefix, suffix) = (normalized(predicate.text("prefix")), normalized(predicate.text("suffix")));
-                let is_element = prefix == "[](TypeelementType){return" && suffix == ";}(cast<ShapedType>($_self).getElementType())";
-                let is_each = prefix.starts_with("all_of(cast<ArrayAttr>($_self),[&](Attributeattr){return");
-                (is_element.then(|| format!("element({inner}) | {FOREIGN}"))).or(is_each.then(|| format!("array({inner})")))
+                let (prefix, suffix) =
+                    (normalized(predicate.text("prefix")), normalized(predicate.text("suffix")));
+                let is_element = prefix == "[](TypeelementType){return"
+                    && suffix == ";}(cast<ShapedType>($_self).getElementType())";
+                let is_each =
+                    prefix.starts_with("all_of(cast<ArrayAttr>($_self),[&](Attributeattr){return");
+                (is_element.then(|| format!("element({inner}) | {FOREIGN}")))
+                    .or(is_each.then(|| format!("array({inner})")))
             }
             _ => None,
         }
@@ -170,10 +182,24 @@ impl<'a> Converter<'a> {
         let numbered = |(pattern, constraint): &(&str, &str)| {
             Some(constraint.replace('@', &hole(code, pattern)?.parse::<i32>().ok()?.to_string()))
         };
-        let of_type_attr = || Some(format!("type({})", self.class(hole(code, "isa<@>(cast<TypeAttr>($_self).getValue())")?)?));
-        let of_int_attr = || Some(format!("int_attr({})", self.class(hole(code, "isa<@>(cast<IntegerAttr>($_self).getType())")?)?));
+        let of_type_attr = || {
+            Some(format!(
+                "type({})",
+                self.class(hole(code, "isa<@>(cast<TypeAttr>($_self).getValue())")?)?
+            ))
+        };
+        let of_int_attr = || {
+            Some(format!(
+                "int_attr({})",
+                self.class(hole(code, "isa<@>(cast<IntegerAttr>($_self).getType())")?)?
+            ))
+        };
         let is_a = || self.class(hole(code, "isa<@>($_self)").or(hole(code, "$_self.isa<@>()"))?);
-        fixed_shape(code).or_else(|| NUMBERED_SHAPES.iter().find_map(numbered)).or_else(is_a).or_else(of_type_attr).or_else(of_int_attr)
+        fixed_shape(code)
+            .or_else(|| NUMBERED_SHAPES.iter().find_map(numbered))
+            .or_else(is_a)
+            .or_else(of_type_attr)
+            .or_else(of_int_attr)
     }
 
     /// The constraint that holds for the instances of a C++ class.

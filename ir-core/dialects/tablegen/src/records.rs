@@ -24,8 +24,8 @@ fn items(value: &Value) -> impl Iterator<Item = &Value> {
 
 impl Records {
     pub fn read(json: &[u8]) -> Result<Records, String> {
-        let records: Map<String, Value> =
-            serde_json::from_slice(json).map_err(|error| format!("the output is not TableGen's JSON: {error}"))?;
+        let records: Map<String, Value> = serde_json::from_slice(json)
+            .map_err(|error| format!("the output is not TableGen's JSON: {error}"))?;
         if !records.contains_key("!instanceof") {
             return Err("the output is JSON, but holds no TableGen records".into());
         }
@@ -37,7 +37,11 @@ impl Records {
     }
 
     pub fn instances(&self, class: &str) -> impl Iterator<Item = Record<'_>> {
-        self.0.get("!instanceof").into_iter().flat_map(move |all| items(&all[class])).filter_map(|name| self.named(name))
+        self.0
+            .get("!instanceof")
+            .into_iter()
+            .flat_map(move |all| items(&all[class]))
+            .filter_map(|name| self.named(name))
     }
 }
 

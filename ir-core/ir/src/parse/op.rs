@@ -208,7 +208,7 @@ impl<'a> Parser<'a> {
                 self.reset_to(name.end);
             }
             None if self.span().start == self.frame.start && !self.at(Tok::LBrace) => {
-                drop(self.bump())
+                self.bump();
             }
             _ => {}
         }

@@ -42,7 +42,10 @@ fn every_function_reports_its_own_error() {
 
 #[test]
 fn one_function_reports_several() {
-    check_edits(&[("affine.apply #shift(%i)", "affine.aply #shift(%i)"), ("store %v", "store %w")], expect![[""]]);
+    check_edits(
+        &[("affine.apply #shift(%i)", "affine.aply #shift(%i)"), ("store %v", "store %w")],
+        expect![[""]],
+    );
 }
 
 #[test]

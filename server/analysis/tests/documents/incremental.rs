@@ -8,14 +8,38 @@ use proptest::test_runner::{Config, RngSeed};
 
 const SAMPLE: &str = include_str!("sample.mlir");
 const KEYSTROKES: [&str; 26] = [
-    "", "", "{", "}", "(", ")", "\"", "%", "//", "\n", "\r\n", " ", ",", "\n// -----\n", "i64", "@first", "é😀",
-    "\n}\n", "\nmodule {\n", "\n#shift = 1\n", "\nfunc.func private @first()\n", "\n%top = toy.make\n", "-", "=",
-    "\u{feff}", "\n  func.func @new() {\n    return\n  }\n",
+    "",
+    "",
+    "{",
+    "}",
+    "(",
+    ")",
+    "\"",
+    "%",
+    "//",
+    "\n",
+    "\r\n",
+    " ",
+    ",",
+    "\n// -----\n",
+    "i64",
+    "@first",
+    "é😀",
+    "\n}\n",
+    "\nmodule {\n",
+    "\n#shift = 1\n",
+    "\nfunc.func private @first()\n",
+    "\n%top = toy.make\n",
+    "-",
+    "=",
+    "\u{feff}",
+    "\n  func.func @new() {\n    return\n  }\n",
 ];
 
 fn summary(document: &Document) -> String {
     assert!(document.lower(&Cancel::default()));
-    let units: Vec<String> = document.units().map(|unit| format!("{:?} {:?}", unit.kind(), unit.text())).collect();
+    let units: Vec<String> =
+        document.units().map(|unit| format!("{:?} {:?}", unit.kind(), unit.text())).collect();
     units.join("\n") + "\n" + &report(document)
 }
 
@@ -59,8 +83,11 @@ proptest! {
 #[test]
 fn the_sample_is_cut_at_its_functions() {
     let document = open(SAMPLE);
-    let line = |unit: analysis::UnitRef| format!("{:?}: {}\n", unit.kind(), unit.text().lines().next().unwrap().trim());
-    expect_test::expect![[""]].assert_eq(&(document.units().map(line).collect::<String>() + &report(&document)));
+    let line = |unit: analysis::UnitRef| {
+        format!("{:?}: {}\n", unit.kind(), unit.text().lines().next().unwrap().trim())
+    };
+    expect_test::expect![[""]]
+        .assert_eq(&(document.units().map(line).collect::<String>() + &report(&document)));
 }
 
 /// The first line of each unit that `change` makes the document parse again.
@@ -68,7 +95,8 @@ fn parsed_again(change: impl FnOnce(&mut Document)) -> Vec<String> {
     let before = open(SAMPLE);
     let mut after = before.clone();
     change(&mut after);
-    let is_new = |unit: &analysis::UnitRef| !before.units().any(|old| std::ptr::eq(old.body(), unit.body()));
+    let is_new =
+        |unit: &analysis::UnitRef| !before.units().any(|old| std::ptr::eq(old.body(), unit.body()));
     after.units().filter(is_new).map(|unit| unit.text().trim().chars().take(17).collect()).collect()
 }
 
@@ -82,7 +110,10 @@ fn an_edit_parses_only_its_function() {
 
 #[test]
 fn a_changed_alias_parses_only_its_users() {
-    assert_eq!(parsed_again(|it| replace(it, "8xf32", "9xf32")), ["#shift = affine_m", "func.func @second"]);
+    assert_eq!(
+        parsed_again(|it| replace(it, "8xf32", "9xf32")),
+        ["#shift = affine_m", "func.func @second"]
+    );
 }
 
 #[test]
@@ -98,12 +129,14 @@ fn a_cancelled_refresh_loses_nothing() {
 
 #[test]
 fn edits_reach_across_many_units() {
-    let function = |n: usize| format!("func.func @f{n}() {{\n  call @f{}() : () -> ()\n  return\n}}\n", n / 2);
+    let function =
+        |n: usize| format!("func.func @f{n}() {{\n  call @f{}() : () -> ()\n  return\n}}\n", n / 2);
     let text: String = (0..400).map(function).collect();
     let mut document = open(&text);
     replace(&mut document, "@f150()", "@f150(%a: i1)");
     assert_eq!(report(&document).lines().filter(|line| line.contains("Error")).count(), 2);
-    let removed: String = (100..390).map(function).collect::<String>().replacen("@f150()", "@f150(%a: i1)", 1);
+    let removed: String =
+        (100..390).map(function).collect::<String>().replacen("@f150()", "@f150(%a: i1)", 1);
     replace(&mut document, &removed, "");
     assert_eq!(summary(&document), summary(&open(&document.rope().to_string())));
 }

@@ -35,7 +35,9 @@ fn unit<'a>(document: &'a Document, near: &str) -> analysis::UnitRef<'a> {
 
 fn applied(text: &str, near: &str, passes: &str) -> String {
     let (document, mut text) = (open(text), text.to_owned());
-    let edits = unit(&document, near).apply(Some(&pipeline(&document, passes)), &Cancel::default()).unwrap();
+    let edits = unit(&document, near)
+        .apply(Some(&pipeline(&document, passes)), &Cancel::default())
+        .unwrap();
     for (span, new) in edits.into_iter().rev() {
         text.replace_range(span.range(), &new);
     }
@@ -47,10 +49,16 @@ fn a_preview_traces_each_line_and_ignores_broken_neighbours() {
     let document = open(SOURCE);
     let passes = pipeline(&document, "cse,lower-affine,convert-scf-to-cf");
     let preview = unit(&document, "@fill").preview(Some(&passes), &Cancel::default());
-    let changes: Vec<_> = preview.stages.iter().map(|stage| (stage.pass.as_str(), stage.changed)).collect();
-    assert_eq!(changes, [("input", false), ("cse", false), ("lower-affine", true), ("convert-scf-to-cf", true)]);
+    let changes: Vec<_> =
+        preview.stages.iter().map(|stage| (stage.pass.as_str(), stage.changed)).collect();
+    assert_eq!(
+        changes,
+        [("input", false), ("cse", false), ("lower-affine", true), ("convert-scf-to-cf", true)]
+    );
     let last = &preview.stages[3];
-    let traced = |(line, source): (&str, &Option<ir::Span>)| format!("{:6}{line}\n", position(&document, source.unwrap().start));
+    let traced = |(line, source): (&str, &Option<ir::Span>)| {
+        format!("{:6}{line}\n", position(&document, source.unwrap().start))
+    };
     expect![[""]].assert_eq(&last.text.lines().zip(&last.sources).map(traced).collect::<String>());
 }
 
@@ -70,7 +78,10 @@ fn applying_a_pass_keeps_names_comments_and_neighbours() {
 #[test]
 fn applying_a_pass_keeps_line_endings() {
     let clean = applied(SOURCE, "@fill", "lower-affine");
-    assert_eq!(applied(&SOURCE.replace('\n', "\r\n"), "@fill", "lower-affine"), clean.replace('\n', "\r\n"));
+    assert_eq!(
+        applied(&SOURCE.replace('\n', "\r\n"), "@fill", "lower-affine"),
+        clean.replace('\n', "\r\n")
+    );
 }
 
 #[test]
@@ -132,13 +143,19 @@ fn a_failed_precondition_is_a_diagnostic_on_its_op() {
 
 #[test]
 fn a_panic_is_a_diagnostic_on_its_op() {
-    assert!(lowered("panic").contains("9:7: Error: internal error: pass 'panic' panicked on @fill: a deliberate fault"));
+    assert!(lowered("panic").contains(
+        "9:7: Error: internal error: pass 'panic' panicked on @fill: a deliberate fault"
+    ));
 }
 
 #[test]
 fn the_automatic_pipeline_stops_without_an_error() {
     let mut registry = faulty_passes();
-    registry.automatic.push(ir::registry::AutomaticStep { order: 0, pass: "refuse", dialects: &["affine"] });
+    registry.automatic.push(ir::registry::AutomaticStep {
+        order: 0,
+        pass: "refuse",
+        dialects: &["affine"],
+    });
     let document = open_with(&SOURCE.replace("%gone : i32", ""), registry);
     assert!(document.lower(&Cancel::default()));
     assert_eq!(report(&document), "");
