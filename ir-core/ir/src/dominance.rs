@@ -115,7 +115,9 @@ pub struct Dominance {
 impl Body {
     /// Whether a use in the region must come after its definition; not so in a graph region.
     pub fn has_ssa_dominance(&self, region: RegionId) -> bool {
-        let may_be_graph = |op: OpId| self.op(op).might_have(Trait::GraphRegion) || self.op(op).has(Trait::MayHaveGraphRegion);
+        let may_be_graph = |op: OpId| {
+            self.op(op).might_have(Trait::GraphRegion) || self.op(op).has(Trait::MayHaveGraphRegion)
+        };
         self.only_block(region).is_none() || !self.region_parent(region).is_some_and(may_be_graph)
     }
 }

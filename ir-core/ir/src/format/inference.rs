@@ -38,7 +38,9 @@ pub(super) fn plan(spec: &OpSpec, items: &[Item]) -> Result<Vec<Step>, String> {
     }
     let (mut steps, mut open) = (Vec::new(), values);
     open.retain(|typed| !is_written(typed));
-    let is_uncounted = |typed: &Typed| matches!(typed, Typed::Result(_)) && spec.slot(*typed).arity != crate::spec::Arity::One;
+    let is_uncounted = |typed: &Typed| {
+        matches!(typed, Typed::Result(_)) && spec.slot(*typed).arity != crate::spec::Arity::One
+    };
     if spec.dialect.is_imported() && open.iter().any(is_uncounted) {
         return Err("only C++ knows the number of results".into());
     }

@@ -331,9 +331,8 @@ impl<'a> Parser<'a> {
                 "this definition is not visible outside its region",
             );
         }
-        let is_numbered = name[1..].starts_with(|c: char| c.is_ascii_digit());
-        match nearest(name, earlier.map(|found| self.text_of(found.span))).filter(|_| !is_numbered)
-        {
+        let is_telling = name.len() > 3 && !name[1..].starts_with(|c: char| c.is_ascii_digit());
+        match nearest(name, earlier.map(|found| self.text_of(found.span))).filter(|_| is_telling) {
             Some(similar) => error.help(format!("did you mean '{similar}'?")),
             None => error,
         }

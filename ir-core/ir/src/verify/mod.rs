@@ -161,7 +161,10 @@ impl<'a> Verifier<'a> {
             self.failed.insert(op.id);
         }
         if !op.regions().is_empty() && self.may_go_on(is_valid) {
-            let is_degraded = op.foreign().and_then(|it| it.declared).is_some_and(|it| !it.has(Trait::OpaqueSyntax));
+            let is_degraded = op
+                .foreign()
+                .and_then(|it| it.declared)
+                .is_some_and(|it| !it.has(Trait::OpaqueSyntax));
             is_valid &= self.regions(op, is_in_sound && is_valid && !is_degraded);
             if is_valid && runs_hooks {
                 let hook = || op.spec.hooks.verify_regions.map_or(Ok(()), |hook| hook(op));

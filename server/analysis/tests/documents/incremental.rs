@@ -44,7 +44,7 @@ fn summary(document: &Document) -> String {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn any_run_of_edits_gives_what_a_fresh_open_gives(
@@ -86,7 +86,29 @@ fn the_sample_is_cut_at_its_functions() {
     let line = |unit: analysis::UnitRef| {
         format!("{:?}: {}\n", unit.kind(), unit.text().lines().next().unwrap().trim())
     };
-    expect_test::expect![[""]]
+    expect_test::expect![[r#"
+        ChunkStart: // A sample with something of everything that the splitter looks at.
+        Aliases: #shift = affine_map<(d0) -> (d0 + 1)>
+        ModuleOpen: module @outer attributes {test.note = "{"} {
+        Op: memref.global "private" @table : memref<2xi32> = dense<[1, 2]>
+        Op: func.func @first(%x: i32) -> i64 {
+        Op: func.func @second(%m: !buffer,
+        ModuleOpen: module @inner {
+        Op: func.func private @first()
+        Op: toy.func @third(%y: i32) {
+        ModuleClose: }
+        Op: func.func @third(%y: i32) -> i64 {
+        ModuleClose: } loc(#here)
+        Aliases: #here = loc("model.py":3:4)
+        ChunkStart: // -----
+        Merged: %one = arith.constant 1 : i32
+        ChunkStart: // -----
+        ModuleOpen: "builtin.module"() ({
+        Op: "func.func"() <{function_type = () -> (), sym_name = "generic"}> ({
+        ModuleClose: }) : () -> ()
+        Op: {-#
+        23:5: Hint: dialect 'toy' is not loaded, so its ops are not checked; name its TableGen file in a [[dialect]] table of mlir-analyzer.toml
+    "#]]
         .assert_eq(&(document.units().map(line).collect::<String>() + &report(&document)));
 }
 

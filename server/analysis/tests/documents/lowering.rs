@@ -59,7 +59,24 @@ fn a_preview_traces_each_line_and_ignores_broken_neighbours() {
     let traced = |(line, source): (&str, &Option<ir::Span>)| {
         format!("{:6}{line}\n", position(&document, source.unwrap().start))
     };
-    expect![[""]].assert_eq(&last.text.lines().zip(&last.sources).map(traced).collect::<String>());
+    expect![[r#"
+        6:3   func.func @fill(%buffer: memref<8xf32>, %value: f32) {
+        8:5     %c0 = arith.constant 0 : index
+        8:5     %c8 = arith.constant 8 : index
+        8:5     %c1 = arith.constant 1 : index
+        8:5     cf.br ^bb1(%c0 : index)
+        6:3   ^bb1(%i: index):  // 2 preds: ^bb0, ^bb2
+        8:5     %0 = arith.cmpi slt, %i, %c8 : index
+        8:5     cf.cond_br %0, ^bb2, ^bb3
+        6:3   ^bb2:  // pred: ^bb1
+        9:7     memref.store %value, %buffer[%i] : memref<8xf32>
+        8:5     %1 = arith.addi %i, %c1 : index
+        8:5     cf.br ^bb1(%1 : index)
+        6:3   ^bb3:  // pred: ^bb1
+        11:5    return
+        6:3   }
+    "#]]
+    .assert_eq(&last.text.lines().zip(&last.sources).map(traced).collect::<String>());
 }
 
 #[test]
@@ -67,12 +84,35 @@ fn a_broken_function_says_why_it_has_no_preview() {
     let document = open(SOURCE);
     let preview = unit(&document, "@broken").preview(None, &Cancel::default());
     assert_eq!(preview.stages.len(), 1);
-    expect![[""]].assert_eq(&preview.stopped.unwrap().reason);
+    expect!["no pass runs while there is an error: use of undeclared SSA value name"]
+        .assert_eq(&preview.stopped.unwrap().reason);
 }
 
 #[test]
 fn applying_a_pass_keeps_names_comments_and_neighbours() {
-    expect![[""]].assert_eq(&applied(SOURCE, "@fill", "lower-affine"));
+    expect![[r#"
+        #map = affine_map<(d0) -> (d0 * 2)>
+        module {
+          func.func @broken() {
+            return %gone : i32
+          }
+          func.func @fill(%buffer: memref<8xf32>, %value: f32) {
+            // Every element.
+            %c0 = arith.constant 0 : index
+            %c8 = arith.constant 8 : index
+            %c1 = arith.constant 1 : index
+            scf.for %i = %c0 to %c8 step %c1 {
+              // One of them.
+              memref.store %value, %buffer[%i] : memref<8xf32>
+            }
+            return
+          }
+          func.func @other() {
+            return
+          }
+        }
+    "#]]
+    .assert_eq(&applied(SOURCE, "@fill", "lower-affine"));
 }
 
 #[test]
@@ -104,7 +144,18 @@ module {
 ";
     let new = applied(text, "@f", "cse");
     assert_eq!(report(&open(&new)), "");
-    expect![[""]].assert_eq(&new);
+    expect![[r#"
+        #map = affine_map<(d0) -> (d0 * 2)>
+        #map1 = affine_map<(d0) -> (d0 + 1)>
+        module {
+          func.func @f(%n: index) -> (index, index) {
+            %odd = affine.apply #map1(%n)
+            %again = affine.apply #map(%n)
+            return %again, %odd : index, index
+          }
+        }
+    "#]]
+    .assert_eq(&new);
 }
 
 fn faulty_passes() -> Registry {
@@ -137,7 +188,11 @@ fn lowered(passes: &str) -> String {
 
 #[test]
 fn a_failed_precondition_is_a_diagnostic_on_its_op() {
-    expect![[""]].assert_eq(&lowered("refuse"));
+    expect![[r#"
+        4:12: Error: use of undeclared SSA value name
+        9:7: Error: pass 'refuse' failed on @fill: `nothing is stored` does not hold for 'affine.store'
+          the IR at that moment:
+    "#]].assert_eq(&lowered("refuse"));
     assert_eq!(lowered("refuse-module"), lowered("refuse").replace("'refuse'", "'refuse-module'"));
 }
 
