@@ -26,7 +26,8 @@ fn import(bytes: &[u8], registry: &Registry) -> Parsed {
         Ok(text) => text,
         Err(error) => return Parsed::new(Body::module(), vec![report(Severity::Error, *error)]),
     };
-    match read::read(&text).and_then(|module| convert::convert(&module, registry)) {
+    match read::read(&text).and_then(|(module, bodies)| convert::convert(&module, bodies, registry))
+    {
         Ok((body, warnings)) => Parsed::new(
             body,
             warnings.into_iter().map(|it| report(Severity::Warning, it)).collect(),

@@ -79,7 +79,8 @@ const FUNCTION_STRINGS: [(&str, &str, Form); 20] = [
 ];
 
 /// Strings that `mlir-translate` also leaves in `passthrough`.
-const REPEATED_STRINGS: [&[u8]; 3] = [b"prefer-vector-width", b"reciprocal-estimates", b"target-cpu"];
+const REPEATED_STRINGS: [&[u8]; 3] =
+    [b"prefer-vector-width", b"reciprocal-estimates", b"target-cpu"];
 
 const ANY_ACCESS: [u8; 6] = [3; 6];
 

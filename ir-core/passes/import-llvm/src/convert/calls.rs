@@ -10,16 +10,16 @@ use crate::read::tree::*;
 use crate::read::types::{Type as Source, TypeId};
 
 /// A call with its operands told apart.
-pub(super) struct Site<'m> {
-    pub call: &'m Call<'m>,
-    pub arguments: &'m [Value],
-    pub attributes: &'m [AttributesId],
-    pub bundled: &'m [Value],
+pub(super) struct Site<'f> {
+    pub call: &'f Call<'f>,
+    pub arguments: &'f [Value],
+    pub attributes: &'f [AttributesId],
+    pub bundled: &'f [Value],
     pub callee: Option<Value>,
 }
 
-impl<'m> Site<'m> {
-    pub fn new(frame: &Frame<'m>, instruction: &Instruction, index: u32) -> Site<'m> {
+impl<'f> Site<'f> {
+    pub fn new(frame: &Frame<'f>, instruction: &Instruction, index: u32) -> Site<'f> {
         let call = &frame.source.calls[index as usize];
         let attributes = &frame.source.argument_attributes[call.arguments.range()];
         let (arguments, rest) = frame.operands(instruction).split_at(attributes.len());
@@ -33,7 +33,7 @@ fn tail_kind(call: &Call) -> Attr {
     attrs::record("tailcallkind", &[("tailCallKind", number(call.tail.into()))])
 }
 
-impl<'m> Importer<'m> {
+impl Importer<'_> {
     fn callee_symbol(&self, site: &Site) -> Option<SymbolId> {
         match site.callee? {
             Value::Constant(constant) => self.symbol_of(constant),
@@ -43,8 +43,8 @@ impl<'m> Importer<'m> {
 
     pub(super) fn call(
         &mut self,
-        frame: &mut Frame<'m>,
-        instruction: &'m Instruction,
+        frame: &mut Frame,
+        instruction: &Instruction,
         index: u32,
     ) -> Result<OpState> {
         let site = Site::new(frame, instruction, index);
@@ -112,7 +112,7 @@ impl<'m> Importer<'m> {
 
     pub(super) fn invoke(
         &mut self,
-        frame: &mut Frame<'m>,
+        frame: &mut Frame,
         instruction: &Instruction,
         index: u32,
     ) -> Result<()> {

@@ -55,17 +55,14 @@ impl<'m> Importer<'m> {
     }
 
     /// Converts the labels that stand before `next`, and keeps the rest for [`Self::debug_records`].
-    pub(super) fn records_before(
+    pub(super) fn records_before<'f>(
         &mut self,
-        frame: &mut Frame<'m>,
+        frame: &mut Frame<'f>,
         next: &Instruction,
-        records: impl Iterator<Item = &'m Instruction>,
+        records: impl Iterator<Item = &'f Instruction>,
     ) -> Result<()> {
         for record in records {
             match self.record_kind(frame, record) {
-                Some(Opcode::DebugAssign) => {
-                    self.drop_at(record.span, "a debug record of an assignment")
-                }
                 // As `mlir-translate` does.
                 _ if self.called_intrinsic(frame, next).is_some() => {
                     self.drop_at(record.span, "a debug record that precedes an intrinsic");
@@ -99,14 +96,16 @@ impl<'m> Importer<'m> {
     }
 
     /// Puts each variable's record right after the definition of its value.
-    pub(super) fn debug_records(&mut self, frame: &Frame<'m>) -> Result<()> {
+    pub(super) fn debug_records(&mut self, frame: &Frame) -> Result<()> {
         for record in &frame.records {
             match self.variable_record(frame, record)? {
                 Some((state, point)) => {
                     self.point = point;
                     self.insert(state);
                 }
-                None => self.drop_here("a debug record that has no single value"),
+                None => {
+                    self.drop_here("a debug record of an assignment, or without a single value")
+                }
             }
         }
         Ok(())
@@ -114,7 +113,7 @@ impl<'m> Importer<'m> {
 
     fn variable_record(
         &mut self,
-        frame: &Frame<'m>,
+        frame: &Frame,
         record: &Instruction,
     ) -> Result<Option<(OpState, InsertPoint)>> {
         let operands = self.open_record(frame, record)?;
@@ -124,12 +123,19 @@ impl<'m> Importer<'m> {
         let Some(variable) = self.debug_operand(operands.get(1), "DILocalVariable")? else {
             return Ok(None);
         };
-        let value = match operands[0] {
+        // An assignment is dropped, but as with `mlir-translate` its address leaves a constant.
+        let is_assignment = self.record_kind(frame, record) == Some(Opcode::DebugAssign);
+        let value = match operands
+            .get(if is_assignment { 4 } else { 0 })
+            .copied()
+            .unwrap_or(Metadata::Null)
+        {
             Metadata::Local(local) => frame.values[local.index()],
             Metadata::Constant(constant) => Some(self.constant(constant)?),
             _ => None,
         };
-        let Some((value, point)) = value.and_then(|it| Some((it, self.point_after_value(it)?)))
+        let Some((value, point)) =
+            value.filter(|_| !is_assignment).and_then(|it| Some((it, self.point_after_value(it)?)))
         else {
             return Ok(None);
         };

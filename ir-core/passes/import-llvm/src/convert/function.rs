@@ -16,8 +16,8 @@ use crate::read::{Result, fail};
 const LINEAR_PHI_ENTRIES: usize = 16;
 
 /// The function that is being converted.
-pub(super) struct Frame<'m> {
-    pub source: &'m FunctionBody<'m>,
+pub(super) struct Frame<'f> {
+    pub source: &'f FunctionBody<'f>,
     pub region: RegionId,
     pub values: Vec<Option<ValueId>>,
     blocks: Vec<Option<BlockId>>,
@@ -26,19 +26,19 @@ pub(super) struct Frame<'m> {
     /// For each large phi, by its result: the value from each block.
     large_phis: FxHashMap<Option<LocalId>, FxHashMap<u32, Value>>,
     /// Debug records wait until all values exist.
-    pub records: Vec<&'m Instruction>,
+    pub records: Vec<&'f Instruction>,
 }
 
-impl<'m> Frame<'m> {
-    pub fn operands(&self, instruction: &Instruction) -> &'m [Value] {
+impl<'f> Frame<'f> {
+    pub fn operands(&self, instruction: &Instruction) -> &'f [Value] {
         &self.source.operands[instruction.operands.range()]
     }
 
-    fn instructions(&self, block: u32) -> &'m [Instruction] {
+    fn instructions(&self, block: u32) -> &'f [Instruction] {
         &self.source.instructions[self.source.blocks[block as usize].instructions.range()]
     }
 
-    pub fn phis(&self, block: u32) -> impl Iterator<Item = &'m Instruction> + use<'m> {
+    pub fn phis(&self, block: u32) -> impl Iterator<Item = &'f Instruction> + use<'f> {
         self.instructions(block).iter().take_while(|it| it.opcode == Opcode::Phi)
     }
 
@@ -85,10 +85,14 @@ fn hint(name: &str) -> Option<ir::Name> {
     (is_usable && !name.is_empty()).then(|| name.into())
 }
 
-impl<'m> Importer<'m> {
-    pub(super) fn function(&mut self, function: &'m Function<'m>) -> Result<()> {
+impl Importer<'_> {
+    pub(super) fn function(
+        &mut self,
+        function: &Function,
+        body: Option<&FunctionBody>,
+    ) -> Result<()> {
         let global = &function.global;
-        if function.body.is_none() && self.intrinsic(global.symbol).is_some() {
+        if body.is_none() && self.intrinsic(global.symbol).is_some() {
             return Ok(());
         }
         self.locate(global.span, None);
@@ -120,7 +124,7 @@ impl<'m> Importer<'m> {
         let region = self.body.new_region();
         state.regions.push(region);
         self.insert(state);
-        if let Some(source) = &function.body {
+        if let Some(source) = body {
             let outside = self.point;
             self.function_body(function, source, region)?;
             self.point = outside;
@@ -140,7 +144,7 @@ impl<'m> Importer<'m> {
     fn function_body(
         &mut self,
         function: &Function,
-        source: &'m FunctionBody<'m>,
+        source: &FunctionBody,
         region: RegionId,
     ) -> Result<()> {
         let mut frame = Frame {
@@ -196,7 +200,7 @@ impl<'m> Importer<'m> {
         }
     }
 
-    fn block(&mut self, frame: &mut Frame<'m>, function: SymbolId) -> Result<()> {
+    fn block(&mut self, frame: &mut Frame, function: SymbolId) -> Result<()> {
         let text = &frame.source.blocks[frame.current as usize];
         let mut tag = self.block_tag(function, &text.name);
         let mut records = Vec::new();

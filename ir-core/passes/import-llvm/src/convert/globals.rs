@@ -20,7 +20,7 @@ pub(super) struct Symbols<'m> {
 }
 
 impl<'m> Symbols<'m> {
-    pub fn new(module: &'m Module<'m>) -> Symbols<'m> {
+    pub fn new(module: &'m Module<'m>, bodies: &Bodies) -> Symbols<'m> {
         let mut taken: FxHashMap<SymbolId, FxHashSet<&Name>> = FxHashMap::default();
         for constant in &module.constants {
             if let ConstantKind::BlockAddress(function, label) = &constant.kind {
@@ -29,8 +29,10 @@ impl<'m> Symbols<'m> {
         }
         let mut block_tags = FxHashMap::default();
         for (symbol, labels) in taken {
-            let Some(function) = module.function(symbol) else { continue };
-            let Some(body) = &function.body else { continue };
+            let Some(index) = module.function_index(symbol) else { continue };
+            let (function, Some(body)) = (&module.functions[index], &bodies[index]) else {
+                continue;
+            };
             // LLVM numbers blocks as it first meets them, and meets an earlier address first.
             let is_early =
                 module.symbols[symbol.index()].first_mention.start < function.header.start;
@@ -42,10 +44,8 @@ impl<'m> Symbols<'m> {
                     |&block| if labels.contains(name(block)) { block } else { u32::MAX },
                 );
             }
-            let numbered = order.into_iter().map(name).zip(0..);
-            block_tags.extend(
-                numbered.filter(|(it, _)| labels.contains(it)).map(|(it, tag)| ((symbol, it), tag)),
-            );
+            let tags: FxHashMap<&Name, u32> = order.into_iter().map(name).zip(0..).collect();
+            block_tags.extend(labels.iter().filter_map(|&it| Some(((symbol, it), *tags.get(it)?))));
         }
         Symbols { references: vec![None; module.symbols.len()], nameless: 0, block_tags }
     }

@@ -11,11 +11,11 @@ use crate::read::tree::*;
 use crate::read::types::{Type as Source, TypeId};
 use crate::read::{Result, unescape};
 
-impl<'m> Importer<'m> {
+impl Importer<'_> {
     pub(super) fn instruction(
         &mut self,
-        frame: &mut Frame<'m>,
-        instruction: &'m Instruction,
+        frame: &mut Frame,
+        instruction: &Instruction,
     ) -> Result<()> {
         let (opcode, flags, operands) =
             (instruction.opcode, instruction.flags, frame.operands(instruction));

@@ -71,7 +71,7 @@ fn is_type_suffix(part: &str) -> bool {
     is_sized && letters.len() < part.len() || part.starts_with("sl_") || part.starts_with("s_")
 }
 
-impl<'m> Importer<'m> {
+impl Importer<'_> {
     /// The op that stands for a function, if it is an intrinsic that has one.
     pub(super) fn intrinsic(&mut self, symbol: SymbolId) -> Option<Intrinsic> {
         let Name::Text(name) = &self.module.symbols[symbol.index()].name else { return None };
@@ -90,9 +90,9 @@ impl<'m> Importer<'m> {
 
     pub(super) fn intrinsic_call(
         &mut self,
-        frame: &mut Frame<'m>,
-        instruction: &'m Instruction,
-        site: &Site<'m>,
+        frame: &mut Frame,
+        instruction: &Instruction,
+        site: &Site,
         symbol: SymbolId,
     ) -> Result<OpState> {
         let mut state = match self.intrinsic(symbol) {

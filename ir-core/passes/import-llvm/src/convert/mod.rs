@@ -21,7 +21,7 @@ use ir::spec::OpSpec;
 use ir::{Attr, AttrKind, Body, InsertPoint, OpId, OpState, Origin, Registry, Type, ValueId};
 use rustc_hash::FxHashMap;
 
-use crate::read::tree::{Module, Span, SymbolId};
+use crate::read::tree::{Bodies, Module, Span, SymbolId};
 use crate::read::{Problem, Result, fail};
 
 /// A few bytes of text can stand for a huge uniform vector, which some ops must list lane by lane.
@@ -52,7 +52,11 @@ pub(crate) struct Importer<'m> {
 }
 
 /// The module, which is not yet verified, and a warning for each kind of thing left out of it.
-pub(crate) fn convert(module: &Module, registry: &Registry) -> Result<(Body, Vec<Problem>)> {
+pub(crate) fn convert(
+    module: &Module,
+    bodies: Bodies,
+    registry: &Registry,
+) -> Result<(Body, Vec<Problem>)> {
     let body = Body::module();
     let top = body.op(body.root()).regions().first().and_then(|&it| body.entry_block(it));
     let Some(top) = top else { return fail(Span::default(), "internal error: no module block") };
@@ -70,12 +74,12 @@ pub(crate) fn convert(module: &Module, registry: &Registry) -> Result<(Body, Vec
         intrinsics: FxHashMap::default(),
         metadata: metadata::Cache::default(),
         debug_info: debug_info::Cache::default(),
-        symbols: globals::Symbols::new(module),
+        symbols: globals::Symbols::new(module, &bodies),
         distinct_count: 0,
         lanes_left: SPARE_LANES + module.text.len() as u64,
         dropped: IndexMap::new(),
     };
-    importer.whole_module()?;
+    importer.whole_module(bodies)?;
     let mut warnings: Vec<Problem> = (importer.dropped.into_iter())
         .map(|(what, (span, count))| {
             let elsewhere = match count {
@@ -91,7 +95,7 @@ pub(crate) fn convert(module: &Module, registry: &Registry) -> Result<(Body, Vec
 }
 
 impl<'m> Importer<'m> {
-    fn whole_module(&mut self) -> Result<()> {
+    fn whole_module(&mut self, bodies: Bodies) -> Result<()> {
         let module = self.module;
         for &(span, what) in &module.ignored {
             self.drop_at(span, what);
@@ -104,7 +108,11 @@ impl<'m> Importer<'m> {
             aliases.try_for_each(|alias| self.alias(alias))?;
         }
         self.named_metadata()?;
-        module.functions.iter().try_for_each(|function| self.function(function))
+        module
+            .functions
+            .iter()
+            .zip(bodies)
+            .try_for_each(|(function, body)| self.function(function, body.as_deref()))
     }
 
     fn text(&self, span: Span) -> &'m str {
@@ -139,8 +147,9 @@ impl<'m> Importer<'m> {
         match self.lanes_left.checked_sub(lanes) {
             Some(left) => self.lanes_left = left,
             None => {
-                return self
-                    .error(format!("uniform vectors expand past the limit of {SPARE_LANES} lanes"));
+                return self.error(format!(
+                    "uniform vectors expand past the limit of {SPARE_LANES} lanes"
+                ));
             }
         }
         Ok(())

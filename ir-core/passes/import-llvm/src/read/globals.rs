@@ -223,8 +223,8 @@ impl<'a> Parser<'a> {
             parameter_attributes,
             collector,
             personality,
-            body,
         });
+        self.bodies.push(body);
         Ok(())
     }
 

@@ -23,7 +23,7 @@ use std::borrow::Cow;
 
 pub(crate) use attributes::keyword_rank;
 pub(crate) use lexer::unescape;
-use tree::{Module, Span};
+use tree::{Bodies, Module, Span};
 
 /// How deep types, constants and inline metadata may nest.
 pub(crate) const MAX_NESTING: u32 = 200;
@@ -81,6 +81,6 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 }
 
 /// Reads a whole module, or stops at its first error.
-pub(crate) fn read(text: &str) -> Result<Module<'_>> {
+pub(crate) fn read(text: &str) -> Result<(Module<'_>, Bodies<'_>)> {
     parser::Parser::new(text).module()
 }

@@ -10,7 +10,7 @@ use super::{Result, fail};
 const SELECTION_KINDS: [&str; 5] = ["any", "exactmatch", "largest", "nodeduplicate", "samesize"];
 
 impl<'a> Parser<'a> {
-    pub fn module(mut self) -> Result<Module<'a>> {
+    pub fn module(mut self) -> Result<(Module<'a>, Bodies<'a>)> {
         loop {
             match self.token.kind {
                 Kind::End => break,
@@ -24,7 +24,7 @@ impl<'a> Parser<'a> {
         }
         self.check_definitions()?;
         self.check_block_addresses()?;
-        Ok(self.module)
+        Ok((self.module, self.bodies))
     }
 
     fn keyword_entity(&mut self) -> Result<()> {
@@ -147,8 +147,9 @@ impl<'a> Parser<'a> {
             else {
                 continue;
             };
-            if let Some(function) = self.module.function(*symbol).filter(|_| seen.insert(symbol)) {
-                let blocks = function.body.iter().flat_map(|body| &body.blocks);
+            if let Some(index) = self.module.function_index(*symbol).filter(|_| seen.insert(symbol))
+            {
+                let blocks = self.bodies[index].iter().flat_map(|body| &body.blocks);
                 labels.extend(blocks.map(|block| (symbol, &block.name)));
             }
             if !labels.contains(&(symbol, &**label)) {
@@ -167,10 +168,14 @@ impl Symbol<'_> {
 }
 
 impl<'a> Module<'a> {
-    pub fn function(&self, symbol: SymbolId) -> Option<&Function<'a>> {
+    pub fn function_index(&self, symbol: SymbolId) -> Option<usize> {
         match self.symbols[symbol.index()].definition? {
-            Definition::Function(index) => Some(&self.functions[index]),
+            Definition::Function(index) => Some(index),
             _ => None,
         }
+    }
+
+    pub fn function(&self, symbol: SymbolId) -> Option<&Function<'a>> {
+        Some(&self.functions[self.function_index(symbol)?])
     }
 }

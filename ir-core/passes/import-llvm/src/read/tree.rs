@@ -184,8 +184,11 @@ pub(crate) struct Function<'a> {
     pub parameter_attributes: Vec<AttributesId>,
     pub collector: Option<Bytes<'a>>,
     pub personality: Option<ConstId>,
-    pub body: Option<Box<FunctionBody<'a>>>,
 }
+
+/// The body of each function, in the module's order. They are kept apart from the module, so that
+/// each can be freed as soon as it is converted.
+pub(crate) type Bodies<'a> = Vec<Option<Box<FunctionBody<'a>>>>;
 
 /// The first locals are the parameters.
 #[derive(Default)]
