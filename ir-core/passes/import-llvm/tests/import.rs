@@ -64,6 +64,7 @@ fn malformed_modules_are_located() {
         ("@g = global ptr @h", "@h", "use of undefined value '@h'"),
         ("@g = external global %t", "%t", "use of undefined type '%t'"),
         ("@g = global i8 0, comdat($c)", "$c", "use of undefined comdat '$c'"),
+        ("!0 = !DIFile(\"a\")", "\"a\"", "expected field label here"),
         ("!0 = !{!1}", "!1", "use of undefined metadata '!1'"),
         ("%t = type { [1 x %t] }\n@g = external global %t", "%t", "type '%t' contains itself"),
         ("@g = global float 0.1", "0.1", "this number is invalid for type 'float'"),

@@ -135,7 +135,7 @@ impl Importer<'_> {
 pub(super) fn float_kind(float: Float) -> FloatKind {
     match float {
         Float::Half => FloatKind::F16,
-        Float::BFloat => FloatKind::BF16,
+        Float::Brain => FloatKind::BF16,
         Float::Single => FloatKind::F32,
         Float::Double => FloatKind::F64,
         Float::X87 => FloatKind::F80,

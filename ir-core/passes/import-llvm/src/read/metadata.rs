@@ -76,7 +76,10 @@ impl<'a> Parser<'a> {
                     parser.bump();
                     Field { key, value: parser.field_value()? }
                 }
-                _ => Field { key: Span::default(), value: parser.field_value()? },
+                _ if matches!(kind, "DIExpression" | "DIArgList") => {
+                    Field { key: Span::default(), value: parser.field_value()? }
+                }
+                _ => return parser.error("expected field label here"),
             };
             parser.open_fields.push(field);
             Ok(())

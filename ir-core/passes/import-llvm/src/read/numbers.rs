@@ -54,7 +54,7 @@ pub(super) fn float_bits(literal: &str, float: Float) -> Option<u128> {
     };
     let double = match literal.strip_prefix("0x") {
         Some(digits) => match (digits.bytes().next()?, float) {
-            (b'H', Float::Half) | (b'R', Float::BFloat) => {
+            (b'H', Float::Half) | (b'R', Float::Brain) => {
                 return hexadecimal(&digits[1..]).filter(|bits| bits >> 16 == 0);
             }
             (b'K', Float::X87) => return hexadecimal(&digits[1..]),
@@ -71,7 +71,7 @@ pub(super) fn float_bits(literal: &str, float: Float) -> Option<u128> {
         Float::Double => Some(double.into()),
         Float::Single => narrow::<Single>(double),
         Float::Half => narrow::<Half>(double),
-        Float::BFloat => narrow::<BFloat>(double),
+        Float::Brain => narrow::<BFloat>(double),
         Float::X87 | Float::Quad | Float::DoubleDouble => None,
     }
 }

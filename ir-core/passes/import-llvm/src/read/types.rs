@@ -34,7 +34,7 @@ impl TypeId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Float {
     Half,
-    BFloat,
+    Brain,
     Single,
     Double,
     X87,
@@ -44,7 +44,7 @@ pub(crate) enum Float {
 
 const FLOATS: [(&str, Float, u32); 7] = [
     ("half", Float::Half, 16),
-    ("bfloat", Float::BFloat, 16),
+    ("bfloat", Float::Brain, 16),
     ("float", Float::Single, 32),
     ("double", Float::Double, 64),
     ("x86_fp80", Float::X87, 80),
