@@ -123,7 +123,11 @@ pub(super) fn token_at(text: &str, mut position: usize) -> Token {
         }
         _ => {
             let length = text[start..].chars().next().map_or(1, char::len_utf8);
-            token(Kind::Invalid("this character may stand only in a comment or between quotes"), start, start + length)
+            token(
+                Kind::Invalid("this character may stand only in a comment or between quotes"),
+                start,
+                start + length,
+            )
         }
     }
 }
