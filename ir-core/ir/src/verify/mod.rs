@@ -53,7 +53,15 @@ pub fn verify(body: &Body, root: OpId, options: &VerifyOptions<'_>) -> Vec<Diagn
     let is_valid = verifier.op(body.op(root), true);
     verifier.flush_late(0, is_valid);
     let symbols = Symbols::new(body, options.outline);
-    for user in std::mem::take(&mut verifier.symbol_users) {
+    let mut users = std::mem::take(&mut verifier.symbol_users);
+    if options.first_error_only {
+        let fails = |op: OpRef<'_>| {
+            op.spec.hooks.verify_symbols.is_some_and(|hook| hook(op, &symbols).is_err())
+        };
+        users.retain(|&user| fails(body.op(user)));
+        sort_as_mlir_checks(body, root, &mut users);
+    }
+    for user in users {
         let op = body.op(user);
         if let Some(hook) =
             op.spec.hooks.verify_symbols.filter(|_| verifier.may_go_on(verifier.errors.is_empty()))
@@ -62,6 +70,19 @@ pub fn verify(body: &Body, root: OpId, options: &VerifyOptions<'_>) -> Vec<Diagn
         }
     }
     verifier.errors
+}
+
+/// MLIR checks the symbol uses of a region's own ops, and then of the regions in it, last first.
+fn sort_as_mlir_checks(body: &Body, root: OpId, users: &mut [OpId]) {
+    let mut pending = if users.len() > 1 { body.op(root).regions().to_vec() } else { Vec::new() };
+    let mut order = crate::FxHashMap::default();
+    while let Some(region) = pending.pop() {
+        for op in body.blocks(region).flat_map(|block| body.ops(block)) {
+            order.insert(op, order.len());
+            pending.extend(body.op(op).regions());
+        }
+    }
+    users.sort_by_key(|user| order.get(user).copied());
 }
 
 /// Has each dialect check those attributes of `op` that bear its prefix.

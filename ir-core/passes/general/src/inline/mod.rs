@@ -6,7 +6,7 @@ mod splice;
 
 use crate::symbol_uses::{Names, callee, for_each_target, is_hidden};
 use graph::components;
-use ir::pass::{PassContext, PassInfo, PassOption, PassResult, Pipeline};
+use ir::pass::{Failure, PassContext, PassInfo, PassOption, PassResult, Pipeline};
 use ir::spec::Trait;
 use ir::{Body, OpId, OpRef};
 use ir::{FxHashMap, FxHashSet};
@@ -37,6 +37,9 @@ pub(crate) fn info() -> PassInfo {
 }
 
 const MANY_CALLS: usize = 64;
+/// Calls that double at each level end here: the module may grow by this factor, and by so many ops more.
+const GROWTH: usize = 16;
+const SPARE_OPS: usize = 500_000;
 
 struct Inliner {
     /// What each function called when the pass began.
@@ -46,6 +49,7 @@ struct Inliner {
     references: FxHashMap<OpId, Vec<OpId>>,
     counts: FxHashMap<OpId, usize>,
     dead: FxHashSet<OpId>,
+    most_ops: usize,
 }
 
 /// A call to look at, and the inlining that brought it here.
@@ -123,6 +127,7 @@ impl Inliner {
             references: FxHashMap::default(),
             counts: erasable.map(|&function| (function, 0)).collect(),
             dead: FxHashSet::default(),
+            most_ops: SPARE_OPS + GROWTH * body.op_count(),
         };
         for &function in &functions {
             let mut callees = Vec::new();
@@ -196,6 +201,10 @@ impl Inliner {
                 || !sites.accepts(&cx.rw, call.op, target)
             {
                 continue;
+            }
+            if cx.rw.op_count() > self.most_ops {
+                let condition = format!("inlining keeps the module within {} ops", self.most_ops);
+                return Err(Failure::precondition(cx.rw.op(call.op), condition));
             }
             let is_last_use = self.counts.get(&target) == Some(&1);
             let may_repeat = cx.rw.only_block(cx.rw.op(target).region(0)).is_none()

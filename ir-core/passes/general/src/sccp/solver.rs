@@ -157,6 +157,10 @@ impl Solver<'_> {
         if op.interface::<RegionBranch>().is_none() {
             self.enter_regions(op);
         }
+        // In a graph region it may wait for its own results.
+        if op.has(Trait::Unknown) {
+            self.vary(op.results());
+        }
         let Some(constants) = self.constants(op) else { return };
         if !op.successors().is_empty() {
             self.visit_branch(op, &constants);
