@@ -1,5 +1,4 @@
 // ARGS: opt --inline
-// REFERENCE: same
 func.func @read(%m: memref<?xf32>, %i: index) -> f32 {
   %x = affine.load %m[%i] : memref<?xf32>
   return %x : f32
@@ -11,7 +10,8 @@ func.func @sites(%m: memref<?xf32>, %n: index) {
     %by_dimension = func.call @read(%m, %i) : (memref<?xf32>, index) -> f32
     %square = arith.muli %i, %i : index
     %not_affine = func.call @read(%m, %square) : (memref<?xf32>, index) -> f32
-    affine.store %by_dimension, %m[%i] : memref<?xf32>
+    %sum = arith.addf %by_dimension, %not_affine : f32
+    affine.store %sum, %m[%i] : memref<?xf32>
   }
   return
 }
