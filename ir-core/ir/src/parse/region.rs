@@ -56,11 +56,16 @@ impl Parser<'_> {
 
     /// `(%argument = %operand, ...)`
     pub fn assignments(&mut self) -> Checked<(Vec<Argument>, Vec<Operand>)> {
-        let pairs = self.list(Delimiter::Paren, |parser| {
+        self.expect(Tok::LParen)?;
+        if self.eat(Tok::RParen) {
+            return Ok(Default::default());
+        }
+        let pairs = self.list(Delimiter::None, |parser| {
             let argument = parser.argument(false, false)?;
             parser.expect(Tok::Equal)?;
             Ok((argument, parser.operand()?))
         })?;
+        self.expect_or(Tok::RParen, "expected ',' or ')'")?;
         Ok(pairs.into_iter().unzip())
     }
 

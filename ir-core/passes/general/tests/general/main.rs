@@ -12,6 +12,7 @@ use ir::{Body, Registry, VerifyOptions};
 fn registry() -> Registry {
     let mut registry = Registry::new();
     dialects_scalar::register(&mut registry);
+    dialects_shaped::register(&mut registry);
     passes_general::register(&mut registry);
     registry
 }
