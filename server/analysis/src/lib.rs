@@ -5,6 +5,7 @@
 
 mod advice;
 mod document;
+pub mod ide;
 mod lowering;
 mod outline;
 mod refresh;

@@ -59,7 +59,7 @@ impl Moment<'_> {
         printed.text.split_inclusive('\n').map(source).collect()
     }
 
-    fn stage(&self, previous: Option<&PreviewStage>) -> PreviewStage {
+    pub(crate) fn stage(&self, previous: Option<&PreviewStage>) -> PreviewStage {
         let pass = self.step.map_or("input", |step| step.pass.name).to_owned();
         if let Some(previous) = previous.filter(|_| !self.changed) {
             return PreviewStage { pass, changed: false, time: self.time, ..previous.clone() };

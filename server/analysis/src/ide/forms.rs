@@ -1,0 +1,43 @@
+//! Rewrites one op from custom syntax to generic, or back.
+
+use super::cursor::{Cursor, extent};
+use super::sketch::{Sketch, indentation};
+use super::{Edit, newline};
+use crate::Document;
+use ir::Cancel;
+use ir::print::{PrintOptions, print_ops};
+
+/// The edits that write the op at `offset` in its other form, and whether that is the generic one.
+pub fn other_form(
+    document: &Document,
+    offset: usize,
+    cancel: &Cancel,
+) -> Option<(bool, Vec<Edit>)> {
+    let cursor = Cursor::new(document, offset).filter(|cursor| cursor.unit.is_lowerable())?;
+    let (unit, body, op) = (cursor.unit, cursor.unit.body(), cursor.op()?);
+    let generic = !cursor.text(op.span()).starts_with('"');
+    let has_custom_form = !op.spec.syntax.is_empty() || op.spec.hooks.parse.is_some();
+    if !has_custom_form || body.find_op(op.id, |inner| inner.is_unparsed()).is_some() {
+        return None;
+    }
+    let (top, options): (Vec<_>, _) =
+        (body.top_level().collect(), PrintOptions { generic, ..unit.print_options() });
+    if top == [op.id] {
+        return Some((generic, unit.replacement(body, &top, unit.start, options)));
+    }
+    let old = extent(unit, op).filter(|&old| !cursor.text(old).contains("//"))?;
+    // The whole unit is printed, so that the op's operands have their names.
+    let mut printed = print_ops(body, &top, &options);
+    if printed.ops.len() < printed.text.len() {
+        printed = print_ops(body, &top, &PrintOptions { local_scope: true, ..options });
+    }
+    let mark = printed.marks.iter().find(|mark| mark.op == op.id)?.offset;
+    let start = printed.text.len() - printed.text[mark..].trim_start().len();
+    let sketch = Sketch::of(&printed.text);
+    let new = sketch.ops.iter().find(|op| op.span.start as usize == start)?.span;
+    let line_break = format!("{}{}", newline(unit), indentation(unit.text(), old.start as usize));
+    let text = printed.text[new.range()]
+        .replace(&format!("\n{}", indentation(&printed.text, start)), &line_break);
+    let edit = (cursor.placed(old), text);
+    super::fixes::errors_after(document, &edit, cancel)?.is_empty().then(|| (generic, vec![edit]))
+}

@@ -1,0 +1,70 @@
+//! Standard input and output, each on a thread of its own.
+
+mod framing;
+mod outbox;
+
+pub(crate) use outbox::Outbox;
+
+use crate::Options;
+use serde_json::Value;
+use std::io::{self, BufReader};
+use std::sync::Arc;
+use std::thread;
+use tokio::sync::mpsc;
+
+const INBOX_MESSAGES: usize = 1024;
+const READ_BUFFER_BYTES: usize = 1 << 16;
+
+pub(crate) enum Incoming {
+    Message(Value),
+    Malformed(String),
+    /// The client closed a stream, or the process was asked to end.
+    Gone,
+}
+
+/// `on_arrival` sees each message as it is read, while earlier ones may still be at work.
+pub(crate) fn start(
+    options: Options,
+    outbox: Arc<Outbox>,
+    on_arrival: impl Fn(&Value) + Send + 'static,
+) -> io::Result<mpsc::Receiver<Incoming>> {
+    let (sender, inbox) = mpsc::channel(INBOX_MESSAGES);
+    #[cfg(unix)]
+    watch_signals(sender.clone())?;
+
+    let (writing, gone) = (outbox.clone(), sender.clone());
+    thread::Builder::new().name("writer".into()).spawn(move || {
+        writing.write_to(io::stdout().lock());
+        gone.blocking_send(Incoming::Gone).ok();
+    })?;
+
+    thread::Builder::new().name("reader".into()).spawn(move || {
+        let mut input = BufReader::with_capacity(READ_BUFFER_BYTES, io::stdin().lock());
+        let read = if options.delimited { framing::read_delimited } else { framing::read_framed };
+        while let Some(frame) = read(&mut input) {
+            let incoming =
+                frame.inspect(&on_arrival).map_or_else(Incoming::Malformed, Incoming::Message);
+            if sender.blocking_send(incoming).is_err() {
+                return;
+            }
+            outbox.wait_for_room();
+        }
+        sender.blocking_send(Incoming::Gone).ok();
+    })?;
+    Ok(inbox)
+}
+
+/// Editors end a slow server with a signal; it should still clean up.
+#[cfg(unix)]
+fn watch_signals(sender: mpsc::Sender<Incoming>) -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM])?;
+    let watch = move || {
+        let mut arrivals = signals.forever();
+        arrivals.next();
+        sender.try_send(Incoming::Gone).ok();
+        arrivals.next();
+        std::process::exit(1);
+    };
+    thread::Builder::new().name("signals".into()).spawn(watch).map(drop)
+}
