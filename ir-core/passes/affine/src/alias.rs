@@ -82,6 +82,11 @@ fn escapes(body: &Body, allocation: ValueId) -> bool {
     while let Some(buffer) = pending.pop() {
         for found in body.uses(buffer) {
             let user = body.op(found.op);
+            // The region of an unknown op may run at any time.
+            let mut around = user.ancestors().take_while(|op| !op.has(Trait::Isolated));
+            if around.any(|op| op.has(Trait::Unknown)) {
+                return true;
+            }
             if user.spec.has_tag("view") && found.index == 0 {
                 pending.push(user.result(0));
                 continue;

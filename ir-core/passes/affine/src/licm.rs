@@ -94,7 +94,8 @@ impl Loop {
         let Some(access) = Access::of(op) else {
             let is_harmless =
                 would_run || op.has(ir::Trait::Terminator) || is_speculatable_itself(op);
-            return is_harmless && op.own_effects().is_some_and(|effects| effects.is_empty());
+            let is_structure = matches!(op.name(), "affine.for" | "affine.if" | "affine.parallel");
+            return is_harmless && (is_structure || op.is_effect_free());
         };
         let root = aliases.root(op.body, access.memref);
         if access.is_write {

@@ -86,7 +86,13 @@ fn parse_linearize(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
     p.add_operands(state, &indices, &Type::index());
     let dynamic = parse_basis(p, state, "by")?;
     state.set_segments(&[indices.len(), dynamic]);
-    state.result_types.push(p.ty()?);
+    let (span, ty) = (p.span(), p.ty()?);
+    if !ty.is_index() {
+        let message =
+            format!("invalid kind of type specified: expected builtin.index, but found '{ty}'");
+        return Err(p.error(span, message));
+    }
+    state.result_types.push(ty);
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 
 use super::view::map_attr;
 use super::{Applied, For, Parallel, condition};
+use crate::memref::{fold_operand_casts, skip_casts};
 use crate::ub;
 use ir::affine::{AffineExpr, AffineKind, AffineMap, AffineOp};
 use ir::{Attr, Body, Fold, Hooks, OpRef, Trait, ValueId};
@@ -12,10 +13,10 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("for").fold(counted_loop);
     hooks.op("if").fold(conditional);
     hooks.op("parallel").fold(parallel);
-    hooks.op("load").fold(|op, _| skip_casts(op, 0).or_else(|| constant_element(op)));
-    hooks.op("store").fold(|op, _| skip_casts(op, 1));
+    hooks.op("load").fold(|op, _| skip_casts(op, |_, _| true).or_else(|| constant_element(op)));
+    hooks.op("store").fold(|op, _| skip_casts(op, |operand, _| operand > 0));
     for name in ["prefetch", "dma_start", "dma_wait"] {
-        hooks.op(name).fold(|op, _| skip_casts(op, 0));
+        hooks.op(name).fold(fold_operand_casts);
     }
 }
 
@@ -141,18 +142,6 @@ fn parallel(op: OpRef<'_>, _: &[Option<Attr>]) -> Option<Fold> {
         .with("lowerBoundsMap", Attr::affine_map(lower.map))
         .with("upperBoundsMap", Attr::affine_map(upper.map));
     Some(Fold::in_place([lower.operands, upper.operands].concat(), attrs))
-}
-
-/// Accesses the source of a `memref.cast`, for each operand from `first` on.
-fn skip_casts(op: OpRef<'_>, first: usize) -> Option<Fold> {
-    let source = |value| {
-        let source = op.body.defined_by(value, "memref.cast")?.operand(0);
-        op.body.ty(source).rank().map(|_| source)
-    };
-    let (kept, rest) = op.operands().split_at(first);
-    rest.iter().find_map(|&value| source(value))?;
-    let rest = rest.iter().map(|&value| source(value).unwrap_or(value));
-    Some(Fold::operands(kept.iter().copied().chain(rest).collect::<Vec<_>>()))
 }
 
 /// A load from a constant global that lies in the same body.

@@ -24,7 +24,7 @@ pub(super) fn bind(hooks: &mut Hooks) {
 /// The maps of `affine.dma_start`, in the order of its operands. `affine.dma_wait` has the last.
 pub(super) const DMA_MAPS: [&str; 3] = ["src_map", "dst_map", "tag_map"];
 
-/// An attribute of the kind that `accepts` tells, stored under `name`.
+/// An attribute of the kind that `accepts` tells.
 pub(super) fn parse_attr_of_kind(
     p: &mut Parser<'_>,
     ty: Option<&Type>,

@@ -46,7 +46,7 @@ pub fn dim(rw: &mut Rewriter<'_>, value: ValueId, dim: usize) -> ValueId {
 
 /// Uses the ranked source of a `memref.cast` for each operand that `allows`, given its number and
 /// that source's type.
-fn skip_casts(op: OpRef<'_>, allows: impl Fn(usize, &Type) -> bool) -> Option<Fold> {
+pub(crate) fn skip_casts(op: OpRef<'_>, allows: impl Fn(usize, &Type) -> bool) -> Option<Fold> {
     let source_of = |index: usize| {
         let source = op.body.defined_by(op.operand(index), "memref.cast")?.operand(0);
         let ty = op.body.ty(source);

@@ -16,6 +16,7 @@ mod verify_views;
 mod view_patterns;
 
 pub(crate) use eval::transfer;
+pub(crate) use fold::skip_casts;
 pub use fold::{dim, fold_operand_casts, fold_rank, only_forgets, static_size};
 pub use syntax::name_after_op;
 pub use verify_views::metadata_types;

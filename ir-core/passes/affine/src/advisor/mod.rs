@@ -1,5 +1,8 @@
 //! What the affine analysis shows in the editor.
 
+#[cfg(test)]
+mod tests;
+
 use crate::alias::Aliases;
 use crate::bounds::{Violation, violation};
 use crate::constraints::Work;
@@ -38,7 +41,7 @@ fn name(body: &Body, value: ValueId) -> String {
     body.value_name(value).map_or("a value".into(), |name| format!("%{name}"))
 }
 
-pub(crate) fn warnings(body: &Body, cancel: &Cancel) -> Vec<Diagnostic> {
+fn warnings(body: &Body, cancel: &Cancel) -> Vec<Diagnostic> {
     let (mut warnings, mut work) = (Vec::new(), Work::for_one_query());
     body.walk_while(body.root(), &mut |op| {
         if let Some(access) = Access::of(op) {
@@ -86,7 +89,7 @@ fn dimensions(op: OpRef<'_>) -> Option<Vec<(Applied, Applied, i64)>> {
     single.or_else(|| Parallel::of(op).map(Parallel::dimensions))
 }
 
-pub(crate) fn induction_lines(body: &Body, value: ValueId) -> Option<Vec<String>> {
+fn induction_lines(body: &Body, value: ValueId) -> Option<Vec<String>> {
     let Def::Argument(block, position) = body.def(value) else { return None };
     let op = body.op(body.block_parent(block)?);
     let (lower, upper, step) = dimensions(op)?.into_iter().nth(position as usize)?;
@@ -113,7 +116,7 @@ pub(crate) fn induction_lines(body: &Body, value: ValueId) -> Option<Vec<String>
     Some(lines)
 }
 
-pub(crate) fn loop_lines(op: OpRef<'_>) -> Option<Vec<String>> {
+fn loop_lines(op: OpRef<'_>) -> Option<Vec<String>> {
     let Some(counter) = For::of(op) else { return Some(vec![parallel_trips(Parallel::of(op)?)?]) };
     let trips = trip_count(counter);
     let shown = trips.map(|trips| trips.to_string()).or_else(|| {
