@@ -47,10 +47,16 @@ impl Extent {
 
 /// The op name after `%a, %b:2 =`, given the tokens after the first name.
 fn name_after_results(tokens: Lexer<'_>) -> Option<Token> {
-    let in_list =
-        |token: &Token| matches!(token.kind, Tok::Percent | Tok::Comma | Tok::Colon | Tok::Int);
-    let mut rest = tokens.take(LOOKAHEAD).skip_while(in_list);
-    rest.next().filter(|token| token.kind == Tok::Equal)?;
+    let mut rest = tokens.take(LOOKAHEAD);
+    loop {
+        let wanted = match rest.next()?.kind {
+            Tok::Comma => Tok::Percent,
+            Tok::Colon => Tok::Int,
+            Tok::Equal => break,
+            _ => return None,
+        };
+        rest.next().filter(|token| token.kind == wanted)?;
+    }
     let name = rest.next()?;
     let is_generic =
         name.kind == Tok::String && rest.next().is_some_and(|next| next.kind == Tok::LParen);
