@@ -1,1 +1,0 @@
-//! Tests of the whole product through its public interfaces.
