@@ -6,6 +6,7 @@ use dialects_scalar::{memref, scf};
 use dialects_shaped::linalg::{
     Structure, inputs_and_outputs, is_on_buffers, is_structured, operand_sizes,
 };
+use dialects_shaped::tensor;
 use ir::affine::AffineMap;
 use ir::pass::{PassContext, PassInfo, PassResult};
 use ir::rewrite::{Greedy, Patterns};
@@ -40,7 +41,9 @@ pub(crate) fn infos() -> [PassInfo; 3] {
 fn run(cx: &mut PassContext<'_>, loops: Loops) -> PassResult {
     let rewrite = |rw: &mut Rewriter<'_>, op: OpId| {
         let view = rw.op(op);
-        if matches!(view.name(), "memref.dim" | "tensor.dim" | "affine.apply") {
+        if view.is("tensor.dim") {
+            return tensor::measure_earlier(rw, op);
+        } else if view.is("memref.dim") || view.is("affine.apply") {
             let spec = view.spec;
             return spec.hooks.patterns.iter().any(|pattern| pattern(rw, op));
         }

@@ -13,7 +13,7 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("subview").pattern(subview_constants).pattern(subview_of_cast).pattern(whole_subview);
     hooks.op("reinterpret_cast").pattern(reassembled_metadata).pattern(reinterpret_constants);
     hooks.op("extract_strided_metadata").pattern(constant_metadata);
-    hooks.op("view").pattern(view_constants).pattern(view_of_cast_allocation);
+    hooks.op("view").pattern(view_constants).pattern(view_of_cast);
     hooks
         .op("collapse_shape")
         .pattern(reshape_patterns::merge_alike)
@@ -40,7 +40,9 @@ fn replace_subview(rw: &mut Rewriter<'_>, op: OpId, source: ValueId, slice: &Sli
 
 fn subview_constants(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let (source, mut slice) = (rw.op(op).operand(0), Slice::of(rw.op(op)));
-    slice.fold_constants(rw) && replace_subview(rw, op, source, &slice)
+    // A layout with a stride of zero would not be valid.
+    let has_zero_stride = slice.strides.iter().any(|stride| stride.constant(rw) == Some(0));
+    !has_zero_stride && slice.fold_constants(rw) && replace_subview(rw, op, source, &slice)
 }
 
 fn subview_of_cast(rw: &mut Rewriter<'_>, op: OpId) -> bool {
@@ -149,14 +151,14 @@ fn view_constants(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     replace_with_cast(rw, op, new)
 }
 
-fn view_of_cast_allocation(rw: &mut Rewriter<'_>, op: OpId) -> bool {
+fn view_of_cast(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let Some(source) =
         rw.defined_by(rw.op(op).operand(0), "memref.cast").map(|cast| cast.operand(0))
     else {
         return false;
     };
     let applies =
-        rw.defined_by(source, "memref.alloc").is_some() && layout::is_identity(rw.ty(source));
+        rw.ty(source).rank().is_some() && layout::is_identity(rw.ty(source));
     if applies {
         rw.set_operand(op, 0, source);
     }

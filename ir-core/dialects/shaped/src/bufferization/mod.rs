@@ -1,5 +1,6 @@
 //! The `bufferization` dialect: the ops at the border between tensors and buffers.
 
+mod patterns;
 mod syntax;
 mod verify;
 
@@ -25,6 +26,7 @@ fn bind(hooks: &mut Hooks) {
         Some(vec![Type::i1(); state.operands.len().min(retained as usize)])
     });
     verify::bind(hooks);
+    patterns::bind(hooks);
 }
 
 fn destination_effects(op: OpRef<'_>) -> Option<Effects> {

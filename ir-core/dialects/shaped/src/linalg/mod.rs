@@ -1,7 +1,11 @@
 //! The `linalg` dialect: whole loop nests over tensors or buffers as single ops.
 
+mod fill_patterns;
+mod fold;
 mod named;
+mod pack_patterns;
 mod parse;
+mod patterns;
 mod payload;
 mod print;
 mod structure;
@@ -34,6 +38,10 @@ fn bind(hooks: &mut Hooks) {
     for named in named::NAMED {
         hooks.op(named.name).interface(*named);
     }
+    fold::bind(hooks);
+    patterns::bind(hooks);
+    fill_patterns::bind(hooks);
+    pack_patterns::bind(hooks);
     parse::bind(hooks);
     print::bind(hooks);
     verify::bind(hooks);

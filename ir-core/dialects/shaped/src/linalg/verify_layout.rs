@@ -8,6 +8,7 @@ use ir::spec::Hooks;
 use ir::{Checked, DYNAMIC, OpRef, Type, require};
 
 pub(super) fn bind(hooks: &mut Hooks) {
+    hooks.op("Transform").verify_regions(|op| destination::verify(op, 1..2));
     hooks
         .op("pack")
         .verify(pack)
@@ -16,20 +17,14 @@ pub(super) fn bind(hooks: &mut Hooks) {
         .op("unpack")
         .verify(|op| tiling(op, op.operand_type(1), op.operand_type(0)))
         .speculatable(is_static);
-    hooks.op("softmax").verify(softmax).verify_regions(into_second_operand);
+    hooks.op("softmax").verify(softmax);
     hooks
         .op("winograd_filter_transform")
-        .verify(winograd_filter)
-        .verify_regions(into_second_operand);
-    hooks.op("winograd_input_transform").verify(winograd_input).verify_regions(into_second_operand);
+        .verify(winograd_filter);
+    hooks.op("winograd_input_transform").verify(winograd_input);
     hooks
         .op("winograd_output_transform")
-        .verify(winograd_output)
-        .verify_regions(into_second_operand);
-}
-
-fn into_second_operand(op: OpRef<'_>) -> Checked {
-    destination::verify(op, 1..2)
+        .verify(winograd_output);
 }
 
 pub(super) fn tiles(op: OpRef<'_>) -> Vec<Mixed> {

@@ -1,7 +1,17 @@
 //! The `tensor` dialect: making, slicing and reshaping values of many elements.
 
+pub(crate) mod casts;
+mod fold;
+mod pad_patterns;
+mod patterns;
+mod slice_patterns;
 mod syntax;
 mod verify;
+
+pub use casts::fold_operand_casts;
+pub(crate) use fold::resized_splat;
+pub(crate) use pad_patterns::uniform_padding;
+pub use patterns::measure_earlier;
 
 use dialects_scalar::{arith, memref};
 use ir::spec::{Dialect, Hooks};
@@ -14,6 +24,11 @@ fn bind(hooks: &mut Hooks) {
     hooks.dialect.materialize = Some(arith::materialize);
     syntax::bind(hooks);
     verify::bind(hooks);
+    fold::bind(hooks);
+    casts::bind(hooks);
+    patterns::bind(hooks);
+    slice_patterns::bind(hooks);
+    pad_patterns::bind(hooks);
 }
 
 /// A tensor with the element and encoding of `like`.
