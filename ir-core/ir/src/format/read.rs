@@ -86,7 +86,11 @@ impl<'r> Reader<'r> {
             Kind::Keyword(word) => parser.expect_keyword(word)?,
             Kind::Space | Kind::Glue | Kind::Newline => {}
             Kind::Item { item, .. } => self.item(parser, item)?,
-            Kind::AttrDict { has_keyword: false } => parser.attr_dict(&mut self.dictionary)?,
+            Kind::AttrDict { has_keyword: false } => {
+                let start = parser.span();
+                parser.attr_dict(&mut self.dictionary)?;
+                parser.check_inherent_attrs(self.op, &self.dictionary, start)?;
+            }
             Kind::AttrDict { has_keyword: true } => {
                 parser.attr_dict_with_keyword(&mut self.dictionary)?
             }
@@ -265,12 +269,17 @@ impl<'r> Reader<'r> {
             Item::Types(values) => {
                 let slot = self.value_slot(values);
                 let arity = slot.map_or(&Arity::Many, |slot| &slot.arity);
-                let entry = slot
-                    .filter(|_| *arity == Arity::One)
-                    .and_then(|slot| slot.constraint.instance());
+                let single = slot.filter(|_| *arity == Arity::One).map(|slot| &slot.constraint);
+                let entry = single.and_then(|constraint| constraint.instance());
                 let mut is_next = *arity == Arity::One || parser.at_type();
                 while is_next {
-                    self.types.push((values, parser.stripped_type(entry)?));
+                    let (start, ty) = (parser.span(), parser.stripped_type(entry)?);
+                    if let Some(detail) = single.and_then(|constraint| constraint.wrong_class(&ty))
+                    {
+                        let message = format!("invalid kind of type specified{detail}");
+                        return Err(parser.error(parser.span_from(start), message));
+                    }
+                    self.types.push((values, ty));
                     is_next =
                         matches!(arity, Arity::Many | Arity::Nested(_)) && parser.eat(Tok::Comma);
                 }

@@ -25,6 +25,9 @@ pub(super) struct AliasState {
     /// The most levels above an alias among the parts printed since this was reset.
     levels: u32,
     is_deferring: bool,
+    is_borrowing: bool,
+    /// Attributes that are printed as this text unless another place gives them an alias.
+    borrowed: Vec<(u128, String)>,
     /// Once the text is longer than this, further types and attributes are left out.
     pub(super) length_limit: Option<usize>,
     /// Types that were printed by name alone.
@@ -36,6 +39,7 @@ pub(super) struct AliasState {
 #[derive(Clone, Copy)]
 enum Splice {
     Alias(usize),
+    Borrowed(usize),
     /// The number of the distinct attribute with this fingerprint.
     Distinct(u128),
 }
@@ -62,7 +66,7 @@ impl AliasState {
             if take(&mut alias.is_deferred) {
                 pending.extend(alias.splices.iter().filter_map(|(_, splice)| match splice {
                     Splice::Alias(used) => Some(*used),
-                    Splice::Distinct(_) => None,
+                    Splice::Borrowed(_) | Splice::Distinct(_) => None,
                 }));
             }
         }
@@ -109,6 +113,13 @@ impl Printer<'_> {
         }
         let stem = match attr.kind() {
             _ if self.options.local_scope => None,
+            AttrKind::AffineMap(_) | AttrKind::IntegerSet(_) if self.aliases.is_borrowing => {
+                let (text, ..) = self.aside(|printer| printer.attr_in_full(attr, true));
+                let state = &mut self.aliases;
+                state.splices.push((self.out.len(), Splice::Borrowed(state.borrowed.len())));
+                state.borrowed.push((attr.fingerprint(), text));
+                return true;
+            }
             AttrKind::AffineMap(_) => Some("map".into()),
             AttrKind::IntegerSet(_) => Some("set".into()),
             AttrKind::Location(_) => Some("loc".into()),
@@ -200,6 +211,14 @@ impl Printer<'_> {
         self.aliases.is_deferring = was_deferring;
     }
 
+    /// Prints maps and sets by an alias only if they have one anyway, as MLIR does in the attributes of
+    /// a block argument.
+    pub(super) fn borrowing_aliases(&mut self, print: impl FnOnce(&mut Self)) {
+        let was_borrowing = replace(&mut self.aliases.is_borrowing, true);
+        print(self);
+        self.aliases.is_borrowing = was_borrowing;
+    }
+
     /// Gives the aliases in `attr` their place in the order, without printing it here.
     pub fn mention_attr(&mut self, attr: &Attr) {
         match attr.kind() {
@@ -237,11 +256,16 @@ impl Printer<'_> {
                 self.mention_type(&definition.ty);
             }
         }
-        let AliasState { aliases, splices, resources, .. } = take(&mut self.aliases);
+        let AliasState { aliases, splices, resources, borrowed, by_fingerprint, .. } =
+            take(&mut self.aliases);
         let mut order: Vec<usize> = (0..aliases.len()).collect();
         order.sort_by_key(|&at| (aliases[at].levels, !aliases[at].is_type, &aliases[at].stem));
         let names = final_names(&aliases, &order, &self.options.taken_aliases);
-        let mut filler = Filler { names, distinct_numbers: FxHashMap::default() };
+        let spell = |(fingerprint, text)| {
+            by_fingerprint.get(&fingerprint).map_or(text, |&at| format!("#{}", names[at]))
+        };
+        let borrowed = borrowed.into_iter().map(spell).collect();
+        let mut filler = Filler { names, borrowed, distinct_numbers: FxHashMap::default() };
         let definitions = |filler: &mut Filler, out: &mut String, deferred: bool| {
             for &index in order.iter().filter(|&&index| aliases[index].is_deferred == deferred) {
                 let alias = &aliases[index];
@@ -290,6 +314,7 @@ fn final_names(aliases: &[Alias], order: &[usize], taken: &[Name]) -> Vec<String
 }
 
 struct Filler {
+    borrowed: Vec<String>,
     names: Vec<String>,
     distinct_numbers: FxHashMap<u128, usize>,
 }
@@ -314,6 +339,7 @@ impl Filler {
             copied = at;
             match splice {
                 Splice::Alias(index) => out.push_str(&self.names[index]),
+                Splice::Borrowed(index) => out.push_str(&self.borrowed[index]),
                 Splice::Distinct(fingerprint) => {
                     let next = self.distinct_numbers.len();
                     let number = self.distinct_numbers.entry(fingerprint).or_insert(next);

@@ -88,7 +88,7 @@ impl<'a> Printer<'a> {
             self.ty(self.ir().ty(value));
         }
         if let Some(attrs) = attrs {
-            self.attr_dict(attrs, &[]);
+            self.borrowing_aliases(|printer| printer.attr_dict(attrs, &[]));
         }
         if self.options.debug_info {
             self.write(" ");

@@ -28,7 +28,8 @@ pub(super) enum Test {
     Not(Constraint),
     Exactly(Type),
     ExactlyAttr(Attr),
-    OfType(fn(&Type) -> bool),
+    /// With the word that declarations use for it.
+    OfType(fn(&Type) -> bool, Name),
     /// A dialect's test, which a type of an unknown dialect might pass.
     Hooked(fn(&Type) -> bool),
     OfAttr(fn(&Attr) -> bool, Form),
@@ -128,6 +129,25 @@ impl Constraint {
         self.find(&|test| if let Test::Exactly(ty) = test { Some(ty) } else { None })
     }
 
+    /// MLIR's parser refuses a type of the wrong builtin class on the spot. Gives the rest of its
+    /// message if `ty` is one.
+    pub(crate) fn wrong_class(&self, ty: &Type) -> Option<String> {
+        let (fits, class) = self.find(&|test| match test {
+            Test::Exactly(only) if only.is_index() => Some((ty.is_index(), Some("index"))),
+            Test::Exactly(only) if only.is_integer() => Some((ty.is_integer(), Some("integer"))),
+            Test::OfType(test, word) => match word.as_str() {
+                "memref" | "vector" | "complex" => Some((test(ty), Some(word.as_str()))),
+                "ranked_tensor" => Some((test(ty), Some("tensor"))),
+                "tensor" | "any_memref" | "shaped" => Some((test(ty), None)),
+                _ => None,
+            },
+            _ => None,
+        })?;
+        let expected = |class| format!(": expected builtin.{class}, but found '{ty}'");
+        (!fits && !ty.is_opaque() && !ty.is_unknown())
+            .then(|| class.map_or(String::new(), expected))
+    }
+
     /// The dialect type or attribute that the constraint asks for.
     pub(crate) fn instance(&self) -> Option<&'static ParamEntry> {
         self.find(&|test| if let Test::Instance(entry) = test { Some(*entry) } else { None })
@@ -195,7 +215,7 @@ impl Test {
             (Test::Hooked(test), _) if ty.has_opaque() => {
                 Verdict::from(test(ty)).max(Verdict::Unknown)
             }
-            (Test::OfType(test) | Test::Hooked(test), _) => test(ty).into(),
+            (Test::OfType(test, _) | Test::Hooked(test), _) => test(ty).into(),
             (Test::Instance(_) | Test::Tagged(_), TypeKind::Opaque { .. }) => Verdict::Unknown,
             (Test::Instance(entry), TypeKind::Dialect(it)) => (it.def.name == entry.name).into(),
             (Test::Tagged(tag), TypeKind::Dialect(it)) => it.def.has_tag(tag).into(),

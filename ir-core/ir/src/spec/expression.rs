@@ -188,7 +188,7 @@ fn type_class(name: &str) -> Option<Constraint> {
         ),
         _ => return None,
     };
-    Some(Constraint::new(Test::OfType(test), description))
+    Some(Constraint::new(Test::OfType(test, name.into()), description))
 }
 
 fn attr_class(name: &str) -> Option<Constraint> {
