@@ -41,7 +41,9 @@ pub(crate) fn output_for(body: &Body, result: ValueId) -> Option<ValueId> {
     let position = op.results().iter().position(|&it| it == result)?;
     match op.name() {
         _ if is_structured(op) => inputs_and_outputs(op).1.get(position).copied(),
-        "tensor.insert" | "tensor.insert_slice" | "bufferization.materialize_in_destination" => Some(op.operand(1)),
+        "tensor.insert" | "tensor.insert_slice" | "bufferization.materialize_in_destination" => {
+            Some(op.operand(1))
+        }
         _ if op.spec.has_tag("into_second_operand") => Some(op.operand(1)),
         _ => None,
     }

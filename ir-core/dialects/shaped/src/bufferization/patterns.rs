@@ -2,9 +2,9 @@
 
 use crate::tensor::casts::compute_on_precise_operands;
 use crate::tensor::tensor_like;
+use dialects_scalar::arith;
 use dialects_scalar::memref::shape::replace_with_cast;
 use dialects_scalar::memref::{fold_operand_casts, layout, mixed};
-use dialects_scalar::arith;
 use ir::spec::Hooks;
 use ir::{Attr, Fold, OpId, OpRef, Rewriter, ValueId};
 
@@ -20,7 +20,8 @@ pub(super) fn bind(hooks: &mut Hooks) {
 /// Gives back the tensor of a buffer that nothing can have written since it was taken.
 fn to_tensor(op: OpRef<'_>, _: &[Option<Attr>]) -> Option<Fold> {
     let taken = op.body.defined_by(op.operand(0), "bufferization.to_buffer")?;
-    (op.body.next_op(taken.id) == Some(op.id) && taken.operand_type(0) == op.result_type(0)).then(|| Fold::value(taken.operand(0)))
+    (op.body.next_op(taken.id) == Some(op.id) && taken.operand_type(0) == op.result_type(0))
+        .then(|| Fold::value(taken.operand(0)))
 }
 
 fn original_buffer(to_buffer: OpRef<'_>) -> Option<ValueId> {
@@ -36,7 +37,9 @@ fn round_trip_by_cast(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
     let Some(buffer) = original_buffer(view) else { return false };
     let (from, to) = (rw.ty(buffer), view.result_type(0));
-    layout::are_cast_compatible(from, to) && dialects_scalar::memref::only_forgets(from, to) && replace_with_cast(rw, op, buffer)
+    layout::are_cast_compatible(from, to)
+        && dialects_scalar::memref::only_forgets(from, to)
+        && replace_with_cast(rw, op, buffer)
 }
 
 fn constant_sizes(rw: &mut Rewriter<'_>, op: OpId) -> bool {
@@ -53,7 +56,8 @@ fn constant_sizes(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 fn idle_deallocations(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
     let pairs = view.group("memrefs").iter().copied().zip(view.group("conditions").iter().copied());
-    let (buffers, conditions): (Vec<_>, Vec<_>) = pairs.filter(|&(_, condition)| rw.constant_int(condition) != Some(0)).unzip();
+    let (buffers, conditions): (Vec<_>, Vec<_>) =
+        pairs.filter(|&(_, condition)| rw.constant_int(condition) != Some(0)).unzip();
     let (before, results) = (view.group("memrefs").len(), view.results().len());
     if buffers.is_empty() {
         let unowned = arith::constant_bool(rw, false);

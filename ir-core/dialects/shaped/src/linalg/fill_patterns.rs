@@ -8,7 +8,8 @@ use ir::{Body, Mapping, OpId, OpRef, Rewriter, ValueId};
 
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("fill").pattern(|rw, fill| {
-        let users: Vec<OpId> = rw.op(fill).results().iter().flat_map(|&result| rw.users(result)).collect();
+        let users: Vec<OpId> =
+            rw.op(fill).results().iter().flat_map(|&result| rw.users(result)).collect();
         users.into_iter().any(|user| simplify_user(rw, fill, user))
     });
 }
@@ -18,13 +19,16 @@ fn fill_of(body: &Body, value: ValueId) -> Option<OpRef<'_>> {
 }
 
 fn simplify_user(rw: &mut Rewriter<'_>, fill: OpId, op: OpId) -> bool {
-    let (value, unfilled, filled) = (rw.op(fill).operand(0), rw.op(fill).operand(1), rw.op(fill).result(0));
+    let (value, unfilled, filled) =
+        (rw.op(fill).operand(0), rw.op(fill).operand(1), rw.op(fill).result(0));
     if fill_of(rw, filled).is_none() {
         return false;
     }
     rw.at(op);
     let view = rw.op(op);
-    let is_value = |other: ValueId| other == value || rw.constant(other).is_some_and(|it| Some(it) == rw.constant(value));
+    let is_value = |other: ValueId| {
+        other == value || rw.constant(other).is_some_and(|it| Some(it) == rw.constant(value))
+    };
     let reads_filled = view.operand(0) == filled;
     let output = match view.name() {
         "tensor.extract" => {
@@ -36,15 +40,29 @@ fn simplify_user(rw: &mut Rewriter<'_>, fill: OpId, op: OpId) -> bool {
             return true;
         }
         "linalg.copy" | "linalg.transpose" if reads_filled && copies(view) => view.operand(1),
-        "linalg.pack" if reads_filled && view.optional_value("padding_value").is_none_or(is_value) => view.operand(1),
-        "tensor.pad" if uniform_padding(view).is_some_and(is_value) && view.result_type(0).has_static_shape() => {
+        "linalg.pack"
+            if reads_filled && view.optional_value("padding_value").is_none_or(is_value) =>
+        {
+            view.operand(1)
+        }
+        "tensor.pad"
+            if uniform_padding(view).is_some_and(is_value)
+                && view.result_type(0).has_static_shape() =>
+        {
             let ty = view.result_type(0).clone();
             rw.create("tensor.empty").result(ty).value()
         }
         "tensor.collapse_shape" | "tensor.expand_shape" | "tensor.concat" => {
-            let tensors = view.operands().iter().filter(|&&operand| !sizes(rw.ty(operand)).is_empty() || operand == filled);
-            let unfill = |&tensor: &ValueId| Some((tensor, fill_of(rw, tensor).filter(|it| is_value(it.operand(0)))?.operand(1)));
-            let Some((old, new)) = tensors.map(unfill).collect::<Option<(Vec<_>, Vec<_>)>>() else { return false };
+            let tensors = view
+                .operands()
+                .iter()
+                .filter(|&&operand| !sizes(rw.ty(operand)).is_empty() || operand == filled);
+            let unfill = |&tensor: &ValueId| {
+                Some((tensor, fill_of(rw, tensor).filter(|it| is_value(it.operand(0)))?.operand(1)))
+            };
+            let Some((old, new)) = tensors.map(unfill).collect::<Option<(Vec<_>, Vec<_>)>>() else {
+                return false;
+            };
             let mut mapping = Mapping::default();
             mapping.map(&old, &new);
             let reshaped = rw.insert_clone(op, &mut mapping);

@@ -11,8 +11,18 @@ use ir::spec::Hooks;
 use ir::{DYNAMIC, OpId, OpRef, Rewriter};
 
 pub(super) fn bind(hooks: &mut Hooks) {
-    hooks.op("pack").pattern(undo).pattern(needless_padding).pattern(share_sizes).pattern(compute_on_precise_operands);
-    hooks.op("unpack").pattern(undo).pattern(overwritten_output).pattern(share_sizes).pattern(compute_on_precise_operands);
+    hooks
+        .op("pack")
+        .pattern(undo)
+        .pattern(needless_padding)
+        .pattern(share_sizes)
+        .pattern(compute_on_precise_operands);
+    hooks
+        .op("unpack")
+        .pattern(undo)
+        .pattern(overwritten_output)
+        .pattern(share_sizes)
+        .pattern(compute_on_precise_operands);
 }
 
 /// For each outer dimension of the packed tensor, the dimension of the plain one.
@@ -30,12 +40,18 @@ fn undo(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let inverse = if view.is("linalg.pack") { "linalg.unpack" } else { "linalg.pack" };
     let undoes = |first: &OpRef<'_>| {
         first.operand_type(0) == view.result_type(0)
-            && [*first, view].iter().all(|it| it.is("linalg.unpack") || it.optional_value("padding_value").is_none())
+            && [*first, view]
+                .iter()
+                .all(|it| it.is("linalg.unpack") || it.optional_value("padding_value").is_none())
             && first.ints("inner_dims_pos") == view.ints("inner_dims_pos")
             && outer_order(*first) == outer_order(view)
             && tiles(*first).into_iter().zip(tiles(view)).all(|(a, b)| a.equals(b, rw))
     };
-    let Some(source) = rw.defined_by(view.operand(0), inverse).filter(undoes).map(|it| it.operand(0)) else { return false };
+    let Some(source) =
+        rw.defined_by(view.operand(0), inverse).filter(undoes).map(|it| it.operand(0))
+    else {
+        return false;
+    };
     rw.replace_op(op, &[source]);
     true
 }
@@ -43,8 +59,13 @@ fn undo(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 fn needless_padding(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
     let is_static = !view.ints("static_inner_tiles").contains(&DYNAMIC)
-        && view.ints("inner_dims_pos").iter().all(|&dim| sizes(view.operand_type(0))[dim as usize] != DYNAMIC);
-    let applies = view.optional_value("padding_value").is_some() && is_static && !super::verify_layout::needs_padding(view);
+        && view
+            .ints("inner_dims_pos")
+            .iter()
+            .all(|&dim| sizes(view.operand_type(0))[dim as usize] != DYNAMIC);
+    let applies = view.optional_value("padding_value").is_some()
+        && is_static
+        && !super::verify_layout::needs_padding(view);
     if applies {
         rw.set_group(op, "padding_value", &[]);
     }
@@ -63,7 +84,8 @@ fn share_sizes(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
     let (mut types, order) = (view.operand_types(), outer_order(view));
     let (plain_at, packed_at) = if view.is("linalg.pack") { (0, 1) } else { (1, 0) };
-    let (mut plain, mut packed) = (sizes(&types[plain_at]).to_vec(), sizes(&types[packed_at]).to_vec());
+    let (mut plain, mut packed) =
+        (sizes(&types[plain_at]).to_vec(), sizes(&types[packed_at]).to_vec());
     let is_tiled = listed(order.len(), view.ints("inner_dims_pos"));
     for (outer, &dim) in order.iter().enumerate().filter(|(_, dim)| !is_tiled[**dim]) {
         let size = if plain[dim] == DYNAMIC { packed[outer] } else { plain[dim] };

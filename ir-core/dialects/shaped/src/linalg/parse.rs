@@ -102,7 +102,7 @@ fn named_parts(
 ) -> Checked<Vec<Type>> {
     let start = parser.span();
     let operands = operands(parser, state)?;
-    parser.check_inherent_attrs(state, start)?;
+    parser.check_inherent_attrs(state.spec, &state.attrs, start)?;
     state.set_segments(&operands.segments());
     parser.attr_dict(&mut state.attrs)?;
     state.result_types = parser.optional_arrow_types()?.into();

@@ -9,7 +9,12 @@ use ir::spec::Hooks;
 use ir::{Attr, DYNAMIC, OpId, OpRef, Rewriter, Type, ValueId};
 
 pub(super) fn bind(hooks: &mut Hooks) {
-    hooks.op("Structured").pattern(on_empty_buffer).pattern(cast_of_result).pattern(share_sizes).pattern(compute_on_precise_operands);
+    hooks
+        .op("Structured")
+        .pattern(on_empty_buffer)
+        .pattern(cast_of_result)
+        .pattern(share_sizes)
+        .pattern(compute_on_precise_operands);
     hooks.op("softmax").pattern(compute_on_precise_operands);
     hooks.op("generic").pattern(identity);
     hooks.op("copy").pattern(copy_onto_itself);
@@ -36,11 +41,16 @@ pub(super) fn with_operand_types(rw: &mut Rewriter<'_>, op: OpId, types: &[Type]
     }
     // Placeholders stand for the casts until it is clear that they are needed.
     let placeholders: Vec<ValueId> = types.iter().map(|ty| rw.pending_value(ty.clone())).collect();
-    let trial: Vec<ValueId> = old.iter().zip(&placeholders).map(|(&old, &new)| if rw.ty(old) == rw.ty(new) { old } else { new }).collect();
+    let trial: Vec<ValueId> = old
+        .iter()
+        .zip(&placeholders)
+        .map(|(&old, &new)| if rw.ty(old) == rw.ty(new) { old } else { new })
+        .collect();
     let new = with_operands(rw, op, &trial);
     if let Some(new) = new {
         rw.before(new);
-        let operands: Vec<ValueId> = old.iter().zip(types).map(|(&operand, ty)| cast(rw, operand, ty)).collect();
+        let operands: Vec<ValueId> =
+            old.iter().zip(types).map(|(&operand, ty)| cast(rw, operand, ty)).collect();
         rw.set_operands(new, &operands);
     }
     placeholders.into_iter().for_each(|placeholder| rw.discard_pending(placeholder));
@@ -51,11 +61,18 @@ pub(super) fn with_operand_types(rw: &mut Rewriter<'_>, op: OpId, types: &[Type]
 fn cast_of_result(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
     let sharper = |(index, &result): (usize, &ValueId)| {
-        let mut casts = rw.users(result).map(|user| rw.op(user)).filter(|it| it.is("tensor.cast") && it.block() == view.block());
-        let cast = casts.find(|it| it.result_type(0) != rw.ty(result) && is_as_precise(it.result_type(0), rw.ty(result)))?;
+        let mut casts = rw
+            .users(result)
+            .map(|user| rw.op(user))
+            .filter(|it| it.is("tensor.cast") && it.block() == view.block());
+        let cast = casts.find(|it| {
+            it.result_type(0) != rw.ty(result) && is_as_precise(it.result_type(0), rw.ty(result))
+        })?;
         Some((view.operand_group(0).len() + index, cast.result_type(0).clone()))
     };
-    let Some((output, ty)) = view.results().iter().enumerate().find_map(sharper) else { return false };
+    let Some((output, ty)) = view.results().iter().enumerate().find_map(sharper) else {
+        return false;
+    };
     let mut types = view.operand_types();
     types[output] = ty;
     with_operand_types(rw, op, &types).is_some()
@@ -68,8 +85,14 @@ fn share_sizes(rw: &mut Rewriter<'_>, op: OpId) -> bool {
         return false;
     }
     let structure = Structure::of(view);
-    let dims: Option<Vec<Vec<u32>>> = structure.maps.iter().map(|map| map.dim_positions().filter(|_| map.is_projected_permutation(false))).collect();
-    let (Some(dims), mut known) = (dims, vec![DYNAMIC; structure.reductions.len()]) else { return false };
+    let dims: Option<Vec<Vec<u32>>> = structure
+        .maps
+        .iter()
+        .map(|map| map.dim_positions().filter(|_| map.is_projected_permutation(false)))
+        .collect();
+    let (Some(dims), mut known) = (dims, vec![DYNAMIC; structure.reductions.len()]) else {
+        return false;
+    };
     for (&operand, dims) in view.operands().iter().zip(&dims) {
         let source = rw.defined_by(operand, "tensor.cast").map(|cast| cast.operand(0));
         let operand = source.filter(|&source| rw.ty(source).has_static_shape()).unwrap_or(operand);
@@ -80,8 +103,13 @@ fn share_sizes(rw: &mut Rewriter<'_>, op: OpId) -> bool {
         }
     }
     let sharpen = |(ty, dims): (Type, &Vec<u32>)| {
-        let size = |(&size, &dim): (&i64, &u32)| if size == DYNAMIC { known[dim as usize] } else { size };
-        if ty.is_tensor() && !dims.is_empty() { tensor_like(&ty, sizes(&ty).iter().zip(dims).map(size).collect()) } else { ty }
+        let size =
+            |(&size, &dim): (&i64, &u32)| if size == DYNAMIC { known[dim as usize] } else { size };
+        if ty.is_tensor() && !dims.is_empty() {
+            tensor_like(&ty, sizes(&ty).iter().zip(dims).map(size).collect())
+        } else {
+            ty
+        }
     };
     let types: Vec<Type> = view.operand_types().into_iter().zip(&dims).map(sharpen).collect();
     with_operand_types(rw, op, &types).is_some()
@@ -90,12 +118,18 @@ fn share_sizes(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 /// Replaces an op that only passes whole operands on.
 fn identity(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let (view, maps) = (rw.op(op), Structure::of(rw.op(op)).maps);
-    let Some(end) = view.region_terminator(0).filter(|end| rw.previous_op(end.id).is_none()) else { return false };
+    let Some(end) = view.region_terminator(0).filter(|end| rw.previous_op(end.id).is_none()) else {
+        return false;
+    };
     if maps.iter().any(|map| *map != maps[0] || !map.is_permutation()) {
         return false;
     }
-    let source_of = |yielded: &ValueId| view.region_arguments(0).iter().position(|it| it == yielded).map(|at| view.operand(at));
-    let Some(sources) = end.operands().iter().map(source_of).collect::<Option<Vec<_>>>() else { return false };
+    let source_of = |yielded: &ValueId| {
+        view.region_arguments(0).iter().position(|it| it == yielded).map(|at| view.operand(at))
+    };
+    let Some(sources) = end.operands().iter().map(source_of).collect::<Option<Vec<_>>>() else {
+        return false;
+    };
     if is_on_buffers(view) && sources == inputs_and_outputs(view).1 {
         rw.erase_op(op);
         return true;
@@ -108,7 +142,8 @@ fn identity(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     if !is_on_tensors(view) || !sources.iter().zip(&types).all(fits) {
         return false;
     }
-    let results: Vec<ValueId> = sources.iter().zip(&types).map(|(&source, ty)| cast(rw, source, ty)).collect();
+    let results: Vec<ValueId> =
+        sources.iter().zip(&types).map(|(&source, ty)| cast(rw, source, ty)).collect();
     rw.replace_op(op, &results);
     true
 }
@@ -130,7 +165,13 @@ fn earlier<'a>(op: OpRef<'a>) -> Option<OpRef<'a>> {
     (copies(op) && copies(earlier)).then_some(earlier)
 }
 
-fn read_directly(rw: &mut Rewriter<'_>, op: OpId, source: ValueId, attr: &str, dims: &[i64]) -> bool {
+fn read_directly(
+    rw: &mut Rewriter<'_>,
+    op: OpId,
+    source: ValueId,
+    attr: &str,
+    dims: &[i64],
+) -> bool {
     rw.set_operand(op, 0, source);
     rw.set_attr(op, attr, Attr::i64_array(dims));
     true
@@ -138,7 +179,12 @@ fn read_directly(rw: &mut Rewriter<'_>, op: OpId, source: ValueId, attr: &str, d
 
 fn transpose_of_transpose(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let Some(first) = earlier(rw.op(op)) else { return false };
-    let order: Vec<i64> = rw.op(op).ints("permutation").iter().map(|&dim| first.ints("permutation")[dim as usize]).collect();
+    let order: Vec<i64> = rw
+        .op(op)
+        .ints("permutation")
+        .iter()
+        .map(|&dim| first.ints("permutation")[dim as usize])
+        .collect();
     let source = first.operand(0);
     read_directly(rw, op, source, "permutation", &order)
 }
@@ -149,7 +195,12 @@ fn broadcast_of_broadcast(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let (rank, added) = (sizes(view.operand_type(1)).len(), view.ints("dimensions"));
     let is_added = listed(rank, added);
     let positions: Vec<i64> = (0..rank as i64).filter(|&dim| !is_added[dim as usize]).collect();
-    let mut dims: Vec<i64> = first.ints("dimensions").iter().map(|&dim| positions[dim as usize]).chain(added.iter().copied()).collect();
+    let mut dims: Vec<i64> = first
+        .ints("dimensions")
+        .iter()
+        .map(|&dim| positions[dim as usize])
+        .chain(added.iter().copied())
+        .collect();
     dims.sort_unstable();
     let source = first.operand(0);
     read_directly(rw, op, source, "dimensions", &dims)

@@ -18,13 +18,9 @@ pub(super) fn bind(hooks: &mut Hooks) {
         .verify(|op| tiling(op, op.operand_type(1), op.operand_type(0)))
         .speculatable(is_static);
     hooks.op("softmax").verify(softmax);
-    hooks
-        .op("winograd_filter_transform")
-        .verify(winograd_filter);
+    hooks.op("winograd_filter_transform").verify(winograd_filter);
     hooks.op("winograd_input_transform").verify(winograd_input);
-    hooks
-        .op("winograd_output_transform")
-        .verify(winograd_output);
+    hooks.op("winograd_output_transform").verify(winograd_output);
 }
 
 pub(super) fn tiles(op: OpRef<'_>) -> Vec<Mixed> {

@@ -14,21 +14,26 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("rank").fold(memref::fold_rank);
     hooks.op("extract").fold(extract);
     hooks.op("insert").fold(|op, constants| {
-        (constants[1].as_ref()?.splat_value()? == *constants[0].as_ref()?).then(|| Fold::value(op.operand(1)))
+        (constants[1].as_ref()?.splat_value()? == *constants[0].as_ref()?)
+            .then(|| Fold::value(op.operand(1)))
     });
     hooks.op("from_elements").fold(|op, constants| {
         let elements: Vec<Attr> = constants.iter().cloned().collect::<Option<_>>()?;
         Attr::dense(op.result_type(0).clone(), &elements).map(Fold::constant)
     });
     hooks.op("splat").fold(|op, constants| {
-        let number = constants[0].clone().filter(|it| it.to_bits().is_some() && op.result_type(0).has_static_shape())?;
+        let number = constants[0]
+            .clone()
+            .filter(|it| it.to_bits().is_some() && op.result_type(0).has_static_shape())?;
         Attr::splat(op.result_type(0), number).map(Fold::constant)
     });
     hooks.op("gather").fold(resized_splat);
     hooks.op("concat").fold(|op, _| (op.operands().len() == 1).then(|| unchanged(op))?);
     hooks.op("pad").fold(|op, _| {
-        (op.result_type(0).has_static_shape() && op.attr("nofold").is_none() && op.ints("static_low").iter().all(|&low| low == 0))
-            .then(|| unchanged(op))?
+        (op.result_type(0).has_static_shape()
+            && op.attr("nofold").is_none()
+            && op.ints("static_low").iter().all(|&low| low == 0))
+        .then(|| unchanged(op))?
     });
     hooks.op("extract_slice").fold(extract_slice);
     hooks.op("insert_slice").fold(insert_slice);
@@ -44,7 +49,8 @@ fn unchanged(op: OpRef<'_>) -> Option<Fold> {
 
 /// The fold of an op whose result has only elements of its first operand, if these are all alike.
 pub(crate) fn resized_splat(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
-    let element = constants[0].as_ref().filter(|_| op.result_type(0).has_static_shape())?.splat_value()?;
+    let element =
+        constants[0].as_ref().filter(|_| op.result_type(0).has_static_shape())?.splat_value()?;
     Attr::splat(op.result_type(0), element).map(Fold::constant)
 }
 
@@ -56,7 +62,9 @@ fn dim(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
     let (maker, ty) = (op.body.defining_op(op.operand(0))?, op.operand_type(0));
     let sizes = match maker.name() {
         "tensor.generate" => mixed::join(sizes(ty), maker.operands()),
-        "tensor.extract_slice" if maker.operand_type(0).rank() == ty.rank() => Slice::of(maker).sizes,
+        "tensor.extract_slice" if maker.operand_type(0).rank() == ty.rank() => {
+            Slice::of(maker).sizes
+        }
         _ => return fold_operand_casts(op, constants),
     };
     Some(sizes.get(dim)?.into_fold())
@@ -74,10 +82,15 @@ fn position(ty: &Type, indices: Constants<'_>) -> Option<usize> {
 fn extract(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
     let position = || position(op.operand_type(0), &constants[1..]);
     if let Some(elements) = &constants[0] {
-        return elements.splat_value().or_else(|| elements.as_dense()?.get(position()?)).map(Fold::constant);
+        return elements
+            .splat_value()
+            .or_else(|| elements.as_dense()?.get(position()?))
+            .map(Fold::constant);
     }
     let maker = op.body.defining_op(op.operand(0))?;
-    let are_same = |(&a, &b): (&ValueId, &ValueId)| mixed::Mixed::Dynamic(a).equals(mixed::Mixed::Dynamic(b), op.body);
+    let are_same = |(&a, &b): (&ValueId, &ValueId)| {
+        mixed::Mixed::Dynamic(a).equals(mixed::Mixed::Dynamic(b), op.body)
+    };
     match maker.name() {
         "tensor.from_elements" => maker.operands().get(position()?).copied().map(Fold::value),
         "tensor.insert" if maker.group("indices").iter().zip(op.group("indices")).all(are_same) => {
@@ -94,14 +107,17 @@ fn same_slice<'a>(op: OpRef<'a>, value: ValueId, name: &str) -> Option<OpRef<'a>
 
 /// Whether the first operand has the result's type, and the slice of `op` is all of it.
 fn is_whole(op: OpRef<'_>) -> bool {
-    op.operand_type(0) == op.result_type(0) && Slice::of(op).is_whole(op.body, sizes(op.result_type(0)))
+    op.operand_type(0) == op.result_type(0)
+        && Slice::of(op).is_whole(op.body, sizes(op.result_type(0)))
 }
 
 fn extract_slice(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
-    resized_splat(op, constants).or_else(|| is_whole(op).then(|| Fold::value(op.operand(0)))).or_else(|| {
-        let insert = same_slice(op, op.operand(0), "tensor.insert_slice")?;
-        (insert.operand_type(0) == op.result_type(0)).then(|| Fold::value(insert.operand(0)))
-    })
+    resized_splat(op, constants)
+        .or_else(|| is_whole(op).then(|| Fold::value(op.operand(0))))
+        .or_else(|| {
+            let insert = same_slice(op, op.operand(0), "tensor.insert_slice")?;
+            (insert.operand_type(0) == op.result_type(0)).then(|| Fold::value(insert.operand(0)))
+        })
 }
 
 fn insert_slice(op: OpRef<'_>, _: Constants<'_>) -> Option<Fold> {
@@ -109,10 +125,15 @@ fn insert_slice(op: OpRef<'_>, _: Constants<'_>) -> Option<Fold> {
     if is_whole(op) {
         return Some(Fold::value(part));
     }
-    if let Some(overwritten) = same_slice(op, whole, "tensor.insert_slice").filter(|it| it.operand_type(0) == op.operand_type(0)) {
-        return Some(Fold::operands([&[part, overwritten.operand(1)], &op.operands()[2..]].concat()));
+    if let Some(overwritten) = same_slice(op, whole, "tensor.insert_slice")
+        .filter(|it| it.operand_type(0) == op.operand_type(0))
+    {
+        return Some(Fold::operands(
+            [&[part, overwritten.operand(1)], &op.operands()[2..]].concat(),
+        ));
     }
-    let puts_back = same_slice(op, part, "tensor.extract_slice").is_some_and(|extract| extract.operand(0) == whole);
+    let puts_back = same_slice(op, part, "tensor.extract_slice")
+        .is_some_and(|extract| extract.operand(0) == whole);
     let is_empty = Slice::of(op).sizes.iter().any(|size| size.constant(op.body) == Some(0));
     (puts_back || is_empty).then(|| Fold::value(whole))
 }
@@ -123,15 +144,26 @@ fn reshape(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
     }
     let (source, body) = (op.operand(0), op.body);
     if let Some(earlier) = body.defined_by(source, "tensor.reshape") {
-        let counts = body.ty(earlier.operand(0)).element_count().zip(op.result_type(0).element_count());
-        return counts.is_none_or(|(a, b)| a == b).then(|| Fold::operands([earlier.operand(0), op.operand(1)]));
+        let counts =
+            body.ty(earlier.operand(0)).element_count().zip(op.result_type(0).element_count());
+        return counts
+            .is_none_or(|(a, b)| a == b)
+            .then(|| Fold::operands([earlier.operand(0), op.operand(1)]));
     }
     let old = op.operand_type(0).shape()?;
     let is_old_size = |(dim, (&new, &size)): (usize, (&ValueId, &i64))| {
-        let measure = body.defined_by(new, "tensor.dim").filter(|measure| measure.operand(0) == source);
-        body.constant_int(new) == Some(size) || measure.is_some_and(|it| body.constant_int(it.operand(1)) == Some(dim as i64))
+        let measure =
+            body.defined_by(new, "tensor.dim").filter(|measure| measure.operand(0) == source);
+        body.constant_int(new) == Some(size)
+            || measure.is_some_and(|it| body.constant_int(it.operand(1)) == Some(dim as i64))
     };
     let keeps_shape = old.len() <= 1
-        || body.defined_by(op.operand(1), "tensor.from_elements")?.operands().iter().zip(old).enumerate().all(is_old_size);
+        || body
+            .defined_by(op.operand(1), "tensor.from_elements")?
+            .operands()
+            .iter()
+            .zip(old)
+            .enumerate()
+            .all(is_old_size);
     keeps_shape.then(|| unchanged(op))?
 }

@@ -11,7 +11,13 @@ use ir::spec::Hooks;
 use ir::{OpId, OpRef, Rewriter, ValueId};
 
 pub(super) fn bind(hooks: &mut Hooks) {
-    hooks.op("pad").pattern(no_padding).pattern(pad_of_cast).pattern(cast_of_pad).pattern(constant_margins).pattern(pad_of_pad);
+    hooks
+        .op("pad")
+        .pattern(no_padding)
+        .pattern(pad_of_cast)
+        .pattern(cast_of_pad)
+        .pattern(constant_margins)
+        .pattern(pad_of_pad);
 }
 
 /// The one value that a `tensor.pad` pads with, if it is defined outside of it.
@@ -28,16 +34,38 @@ fn margins(pad: OpRef<'_>) -> Margins {
 }
 
 /// Replaces `op` with a cast of the padding of `source`, whose type knows at least the sizes `known`.
-fn repad(rw: &mut Rewriter<'_>, op: OpId, source: ValueId, [low, high]: &Margins, known: &[i64]) -> bool {
+fn repad(
+    rw: &mut Rewriter<'_>,
+    op: OpId,
+    source: ValueId,
+    [low, high]: &Margins,
+    known: &[i64],
+) -> bool {
     let inferred = padded(sizes(rw.ty(source)), &mixed::entries(low), &mixed::entries(high));
-    if !shape::are_compatible(&inferred, known) || inferred.iter().any(|&size| size < 0 && size != ir::DYNAMIC) {
+    if !shape::are_compatible(&inferred, known)
+        || inferred.iter().any(|&size| size < 0 && size != ir::DYNAMIC)
+    {
         return false;
     }
     let view = rw.op(op);
-    let (ty, attrs, body) = (tensor_like(view.result_type(0), joined_sizes(&inferred, known)), view.attrs().clone(), view.region(0));
+    let (ty, attrs, body) = (
+        tensor_like(view.result_type(0), joined_sizes(&inferred, known)),
+        view.attrs().clone(),
+        view.region(0),
+    );
     let body = rw.take_region(body);
-    let pad = rw.create("tensor.pad").group([source]).group(mixed::values(low)).group(mixed::values(high)).attrs(attrs);
-    let new = pad.attr("static_low", mixed::attr(low)).attr("static_high", mixed::attr(high)).region(body).result(ty).value();
+    let pad = rw
+        .create("tensor.pad")
+        .group([source])
+        .group(mixed::values(low))
+        .group(mixed::values(high))
+        .attrs(attrs);
+    let new = pad
+        .attr("static_low", mixed::attr(low))
+        .attr("static_high", mixed::attr(high))
+        .region(body)
+        .result(ty)
+        .value();
     replace_with_cast(rw, op, new)
 }
 
@@ -62,9 +90,15 @@ fn pad_of_cast(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 
 fn cast_of_pad(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let (view, (source, margins, known)) = (rw.op(op), parts(rw.op(op)));
-    let user = rw.only_use(view.result(0)).map(|only| rw.op(only.op)).filter(|user| user.is("tensor.cast"));
-    let cast = user.filter(|cast| cast.block() == view.block() && is_as_precise(cast.result_type(0), view.result_type(0)));
-    let sharper = cast.map(|cast| sizes(cast.result_type(0)).to_vec()).filter(|sharper| *sharper != known);
+    let user = rw
+        .only_use(view.result(0))
+        .map(|only| rw.op(only.op))
+        .filter(|user| user.is("tensor.cast"));
+    let cast = user.filter(|cast| {
+        cast.block() == view.block() && is_as_precise(cast.result_type(0), view.result_type(0))
+    });
+    let sharper =
+        cast.map(|cast| sizes(cast.result_type(0)).to_vec()).filter(|sharper| *sharper != known);
     sharper.is_some_and(|sharper| repad(rw, op, source, &margins, &sharper))
 }
 
@@ -72,7 +106,8 @@ fn cast_of_pad(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 fn constant_margins(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let (source, mut margins, known) = parts(rw.op(op));
     margins.iter_mut().for_each(|side| _ = mixed::fold_constants(rw, side, i64::MIN));
-    let inferred = padded(sizes(rw.ty(source)), &mixed::entries(&margins[0]), &mixed::entries(&margins[1]));
+    let inferred =
+        padded(sizes(rw.ty(source)), &mixed::entries(&margins[0]), &mixed::entries(&margins[1]));
     !shape::is_as_static(&known, &inferred) && repad(rw, op, source, &margins, &known)
 }
 
@@ -80,13 +115,21 @@ fn constant_margins(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 fn pad_of_pad(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let (view, (source, outer, known)) = (rw.op(op), parts(rw.op(op)));
     let may_merge = |pad: OpRef<'_>| uniform_padding(pad).filter(|_| pad.attr("nofold").is_none());
-    let inner = rw.defined_by(source, "tensor.pad").filter(|&inner| may_merge(inner).is_some_and(|it| Some(it) == may_merge(view)));
+    let inner = rw
+        .defined_by(source, "tensor.pad")
+        .filter(|&inner| may_merge(inner).is_some_and(|it| Some(it) == may_merge(view)));
     let Some((source, inner, _)) = inner.map(parts) else { return false };
     // A negative margin cuts elements off, which no later one brings back.
-    if inner.iter().chain(&outer).flatten().any(|margin| margin.constant(rw).is_some_and(|it| it < 0)) {
+    if inner
+        .iter()
+        .chain(&outer)
+        .flatten()
+        .any(|margin| margin.constant(rw).is_some_and(|it| it < 0))
+    {
         return false;
     }
-    let [high, low] = [1, 0].map(|side| outer[side].iter().zip(&inner[side]).map(|(&a, &b)| sum(rw, a, b)).collect());
+    let [high, low] = [1, 0]
+        .map(|side| outer[side].iter().zip(&inner[side]).map(|(&a, &b)| sum(rw, a, b)).collect());
     repad(rw, op, source, &[low, high], &known)
 }
 

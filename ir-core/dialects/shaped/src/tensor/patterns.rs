@@ -1,8 +1,8 @@
 //! Canonicalization of the ops that make, measure, join and reshape tensors.
 
 use super::casts::{joined_sizes, more_precise, skip_maker};
-use super::verify::concatenated;
 use super::tensor_like;
+use super::verify::concatenated;
 use crate::destination::output_for;
 use dialects_scalar::memref::mixed::{self, Mixed};
 use dialects_scalar::memref::shape::{self, cast, replace_with_cast, sizes};
@@ -15,7 +15,11 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("empty").pattern(constant_sizes);
     hooks.op("generate").pattern(constant_sizes);
     hooks.op("extract").pattern(extract_of_index_cast).pattern(extract_of_generate);
-    hooks.op("concat").pattern(concat_of_one).pattern(sharpen_concat_inputs).pattern(sharpen_concat_result);
+    hooks
+        .op("concat")
+        .pattern(concat_of_one)
+        .pattern(sharpen_concat_inputs)
+        .pattern(sharpen_concat_result);
     hooks
         .op("collapse_shape")
         .pattern(reshape_patterns::merge_alike)
@@ -37,7 +41,8 @@ pub fn measure_earlier(rw: &mut Rewriter<'_>, op: OpId) -> bool {
         rw.set_operand(op, 0, output);
         return true;
     }
-    let Some(shape) = rw.defined_by(source, "tensor.reshape").map(|reshape| reshape.operand(1)) else {
+    let Some(shape) = rw.defined_by(source, "tensor.reshape").map(|reshape| reshape.operand(1))
+    else {
         return skip_maker(rw, op, "tensor.cast", |source, _| source.rank() != Some(0));
     };
     let element = rw.ty(shape).element_or_self().clone();
@@ -52,15 +57,24 @@ pub fn measure_earlier(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 /// Takes a size from the op that made the tensor from nothing, or from a buffer.
 fn measure_maker(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
-    let (Some(maker), index) = (rw.defining_op(view.operand(0)), view.operand(1)) else { return false };
+    let (Some(maker), index) = (rw.defining_op(view.operand(0)), view.operand(1)) else {
+        return false;
+    };
     if maker.is("bufferization.to_tensor") && maker.operand_type(0).is_memref() {
         let buffer = maker.operand(0);
         rw.create("memref.dim").operands([buffer, index]).result(Type::index()).replace(op);
         return true;
     }
     let all = sizes(view.operand_type(0));
-    let dim = rw.constant_int(index).map(|dim| dim as usize).filter(|&dim| all.get(dim) == Some(&DYNAMIC));
-    let Some(dim) = dim.filter(|_| maker.is("tensor.empty") || maker.is("bufferization.alloc_tensor")) else { return false };
+    let dim = rw
+        .constant_int(index)
+        .map(|dim| dim as usize)
+        .filter(|&dim| all.get(dim) == Some(&DYNAMIC));
+    let Some(dim) =
+        dim.filter(|_| maker.is("tensor.empty") || maker.is("bufferization.alloc_tensor"))
+    else {
+        return false;
+    };
     let size = match maker.operand_group(0).get(mixed::dynamic_count(&all[..dim])) {
         Some(&size) => size,
         None => {
@@ -86,17 +100,30 @@ fn constant_sizes(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 /// Casts the one element that is read, and not all.
 fn extract_of_index_cast(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
-    let Some(source) = rw.defined_by(view.operand(0), "arith.index_cast").map(|cast| cast.operand(0)) else { return false };
-    let (indices, from, to) = (view.group("indices").to_vec(), rw.ty(source).element_or_self().clone(), view.result_type(0).clone());
-    let element = rw.create("tensor.extract").operand(source).operands(indices).result(from).value();
+    let Some(source) =
+        rw.defined_by(view.operand(0), "arith.index_cast").map(|cast| cast.operand(0))
+    else {
+        return false;
+    };
+    let (indices, from, to) = (
+        view.group("indices").to_vec(),
+        rw.ty(source).element_or_self().clone(),
+        view.result_type(0).clone(),
+    );
+    let element =
+        rw.create("tensor.extract").operand(source).operands(indices).result(from).value();
     rw.create("arith.index_cast").operand(element).result(to).replace(op);
     true
 }
 
 fn extract_of_generate(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
-    let generate = rw.defined_by(view.operand(0), "tensor.generate").filter(|it| it.is_effect_free());
-    let Some((block, end)) = generate.and_then(|it| it.entry_block(0).zip(it.region_terminator(0))) else { return false };
+    let generate =
+        rw.defined_by(view.operand(0), "tensor.generate").filter(|it| it.is_effect_free());
+    let Some((block, end)) = generate.and_then(|it| it.entry_block(0).zip(it.region_terminator(0)))
+    else {
+        return false;
+    };
     let (mut mapping, element, end) = (Mapping::default(), end.operand(0), end.id);
     mapping.map(rw.arguments(block), view.group("indices"));
     for inner in rw.ops(block).filter(|&inner| inner != end).collect::<Vec<_>>() {
@@ -135,7 +162,9 @@ fn sharpen_concat_inputs(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 
 fn sharpen_concat_result(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let old = rw.op(op).result_type(0);
-    let Some((_, known)) = concatenated_sizes(rw, op).filter(|(_, known)| !shape::is_as_static(sizes(old), known)) else {
+    let Some((_, known)) =
+        concatenated_sizes(rw, op).filter(|(_, known)| !shape::is_as_static(sizes(old), known))
+    else {
         return false;
     };
     let ty = tensor_like(old, joined_sizes(sizes(old), &known));
@@ -147,8 +176,11 @@ fn sharpen_concat_result(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 /// Makes a `splat` or `from_elements` in its final shape.
 fn reshape_of_elements(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
-    let is_static = view.operand_type(0).has_static_shape() && view.result_type(0).has_static_shape();
-    let maker = rw.defining_op(view.operand(0)).filter(|it| it.is("tensor.splat") || it.is("tensor.from_elements"));
+    let is_static =
+        view.operand_type(0).has_static_shape() && view.result_type(0).has_static_shape();
+    let maker = rw
+        .defining_op(view.operand(0))
+        .filter(|it| it.is("tensor.splat") || it.is("tensor.from_elements"));
     let Some(maker) = maker.filter(|_| is_static) else { return false };
     let (spec, elements, ty) = (maker.spec, rw.operands_of(maker.id), view.result_type(0).clone());
     rw.create_spec(spec).operands(elements).result(ty).replace(op);
@@ -157,8 +189,11 @@ fn reshape_of_elements(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 
 fn collapse_of_cast(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
-    let (groups, Some(source)) = (reshape::groups(view), more_precise(rw, view.operand(0))) else { return false };
-    let ty = tensor_like(view.result_type(0), reshape::collapsed_sizes(sizes(rw.ty(source)), &groups));
+    let (groups, Some(source)) = (reshape::groups(view), more_precise(rw, view.operand(0))) else {
+        return false;
+    };
+    let ty =
+        tensor_like(view.result_type(0), reshape::collapsed_sizes(sizes(rw.ty(source)), &groups));
     let new = reshape_patterns::collapse(rw, source, &groups, ty);
     replace_with_cast(rw, op, new)
 }
@@ -166,10 +201,14 @@ fn collapse_of_cast(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 /// Writes constant sizes as numbers in the groups whose total the source of a cast knows.
 fn expand_of_cast(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
-    let (groups, Some(source)) = (reshape::groups(view), more_precise(rw, view.operand(0))) else { return false };
+    let (groups, Some(source)) = (reshape::groups(view), more_precise(rw, view.operand(0))) else {
+        return false;
+    };
     let (old, mut output) = (sizes(view.result_type(0)), reshape_patterns::output_shape(view));
     let mut new = old.to_vec();
-    for (group, &total) in groups.iter().zip(sizes(rw.ty(source))).filter(|(_, total)| **total != DYNAMIC) {
+    for (group, &total) in
+        groups.iter().zip(sizes(rw.ty(source))).filter(|(_, total)| **total != DYNAMIC)
+    {
         for &dim in group.iter().filter(|&&dim| old[dim] == DYNAMIC) {
             if let Some(size) = output[dim].constant(rw).filter(|&size| size >= 0) {
                 (output[dim], new[dim]) = (Mixed::Static(size), size);
@@ -182,7 +221,10 @@ fn expand_of_cast(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     if new == old {
         return false;
     }
-    let (input, from) = (view.operand(0), tensor_like(view.operand_type(0), reshape::collapsed_sizes(&new, &groups)));
+    let (input, from) = (
+        view.operand(0),
+        tensor_like(view.operand_type(0), reshape::collapsed_sizes(&new, &groups)),
+    );
     let ty = tensor_like(view.result_type(0), new);
     let input = cast(rw, input, &from);
     let new = reshape_patterns::expand(rw, input, &groups, &output, ty);
