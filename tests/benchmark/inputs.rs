@@ -110,3 +110,33 @@ pub fn c_program(functions: usize) -> String {
     "struct node { int kind; long value; struct node *next; };\nint table[64];\n".to_owned()
         + &(0..functions).map(function).collect::<String>()
 }
+
+/// A rev.ng model, and a Clift module in which each function uses the next.
+pub fn clift(functions: usize) -> (String, String) {
+    let mut model = "DefaultPrototype: {Definition: /TypeDefinitions/1-CABIFunctionDefinition}
+TypeDefinitions: [{ID: 1, Kind: CABIFunctionDefinition}]
+Functions:
+"
+    .to_owned();
+    let mut text = r#"!i = !clift.int<signed 4>
+!f = !clift.func<"/type-definition/1-CABIFunctionDefinition" : !clift.void()>
+module attributes {clift.module} {
+"#
+    .to_owned();
+    for id in 0..functions {
+        let (entry, next) = (format!("{:#x}:Code_arm", 4096 + id), (id + 1) % functions);
+        writeln!(model, "  - {{Entry: '{entry}', Name: named{id}}}").unwrap();
+        writeln!(
+            text,
+            r#"  clift.func @f{id}<!f>() attributes {{handle = "/function/{entry}"}} {{
+    clift.expr {{
+      %0 = clift.use @f{next} : !f
+      %1 = clift.imm 1 : !i
+      clift.yield %1 : !i
+    }}
+  }}"#
+        )
+        .unwrap();
+    }
+    (model, text + "}\n")
+}

@@ -18,6 +18,7 @@ const PARTS: &[(&str, fn(), &[&str])] = &[
     ("endurance", editing::endurance, &[]),
     ("import", others::import, &["clang-22", "mlir-translate-22"]),
     ("calyx", others::calyx, &["circt-opt"]),
+    ("clift", others::clift, &[]),
     ("reduce", others::reduce, &["mlir-opt-22"]),
     ("tablegen", others::tablegen, &["llvm-tblgen-22"]),
 ];

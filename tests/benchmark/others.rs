@@ -58,8 +58,47 @@ pub fn calyx() {
     );
 }
 
+pub fn clift() {
+    let [few, many] = [100, 10_000].map(|functions| {
+        let (folder, (model, text)) = (tempfile::tempdir().unwrap(), inputs::clift(functions));
+        std::fs::write(folder.path().join("model.yml"), model).unwrap();
+        let mut client = Side::Ours.server();
+        client.open(&folder.path().join("program.mlir"), &text);
+        assert_eq!(client.settled(), json!([]));
+        let rows = rows_with(&client, "imm 1 :", 21);
+        let edit = toggle_time(&mut client, &rows, ("1 : !i", "1 : !f"), 0);
+        client.settled();
+        let import = median(rows.into_iter().map(|row| {
+            let here = json!({"start": position(row, 6), "end": position(row, 6)});
+            let actions = client.ask(
+                "textDocument/codeAction",
+                json!({"range": here, "context": {"diagnostics": []}}),
+            );
+            let is_import = |it: &&serde_json::Value| {
+                it["title"]
+                    .as_str()
+                    .unwrap()
+                    .starts_with("Apply clift-import-descriptive-info to @")
+            };
+            let action = actions.as_array().unwrap().iter().find(is_import).unwrap().clone();
+            milliseconds(|| {
+                assert!(
+                    client.request("codeAction/resolve", action)["edit"]
+                        .to_string()
+                        .contains("named")
+                )
+            })
+        }));
+        [edit, import]
+    });
+    table("Clift", "100 functions", "10,000 functions");
+    row("edit", "ms", few[0], many[0]);
+    row("import of one function's names", "ms", few[1], many[1]);
+}
+
 pub fn reduce() {
-    let faulty = include_str!("../../ir-core/passes/affine/tests/files/scalrep-erased-load.mlir");
+    let faulty =
+        include_str!("../../ir-core/passes/affine/tests/files/cases/scalrep-erased-load.mlir");
     let bulk = inputs::functions(2000);
     let text = format!("{}{faulty}}}\n", bulk.strip_suffix("}\n").unwrap());
     let mut command =

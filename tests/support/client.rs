@@ -71,7 +71,10 @@ impl Client {
     /// Starts a server and initializes it.
     pub fn start(command: &mut Command, options: Value) -> Client {
         let mut client = Client::spawn(command);
-        let capabilities = json!({"textDocument": {"hover": {"contentFormat": ["markdown"]}}});
+        let capabilities = json!({"textDocument": {
+            "hover": {"contentFormat": ["markdown"]},
+            "codeAction": {"dataSupport": true, "resolveSupport": {"properties": ["edit"]}},
+        }});
         let hello = json!({"processId": null, "capabilities": capabilities, "initializationOptions": options});
         client.capabilities = client.request("initialize", hello)["capabilities"].take();
         client.notify("initialized", json!({}));
