@@ -49,7 +49,8 @@ pub(crate) struct State {
     pub settings: Arc<Settings>,
     pub is_shut_down: bool,
     /// Where the documents that commands show are written.
-    pub folder: Option<tempfile::TempDir>,
+    pub folder: Option<tools::Folder>,
+    pub shown_documents: usize,
 }
 
 /// Lets the reader's thread stop a verification that a newer edit has outdated.

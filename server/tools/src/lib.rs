@@ -27,7 +27,7 @@ pub use findings::{Effort, Validate};
 pub use ir_driver::expected::Expectations;
 pub use lit::{TestCase, TestOutcome, TestResult, test_cases};
 pub use plan::{Native, Origin, Plan};
-pub use process::{end_children, end_children_on_signal};
+pub use process::{Folder, end_children, end_children_on_signal};
 pub use project::{Problems, Project, Workspace};
 pub use settings::{SETTINGS_FILE, UserSettings};
 pub use slice::{extract, function_named};

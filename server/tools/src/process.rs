@@ -102,8 +102,8 @@ pub fn end_children_on_signal() {
     system::before_termination(end_children);
 }
 
-/// A temporary folder for children to work in, removed on drop.
-pub(crate) struct Folder(tempfile::TempDir);
+/// A temporary folder, removed on drop or by [`end_children`].
+pub struct Folder(tempfile::TempDir);
 
 impl Folder {
     pub fn new() -> io::Result<Folder> {

@@ -146,6 +146,7 @@ pub fn completions(document: &Document, offset: usize) -> Option<Completions> {
         (_, None) => ops(cursor, &mut offer),
         (_, Some(statement)) => words(cursor, statement, &mut offer),
     }
+    offer.list.items.sort_by_key(|item| !item.label.starts_with(typed));
     Some(offer.list)
 }
 
@@ -154,6 +155,7 @@ fn ops(cursor: Cursor<'_>, offer: &mut Offer<'_>) {
     // A snippet would double the operands of an op that has them already.
     let rest = cursor.text(Span { start: cursor.at, ..cursor.line() });
     let is_last_on_line = rest.trim().is_empty() || rest.trim().starts_with("//");
+    let has_results = cursor.text(cursor.line()).trim_start().starts_with('%');
     let add = |offer: &mut Offer<'_>,
                dialect: &'static ir::Dialect,
                mnemonic: &str,
@@ -161,7 +163,7 @@ fn ops(cursor: Cursor<'_>, offer: &mut Offer<'_>) {
         let Some(spec) = offer.wants(label).then(|| dialect.op(mnemonic)).flatten() else { return };
         if let Some(item) = offer.add(CompletionKind::Op, label, || spec.docs.summary.to_string()) {
             item.documentation = documentation(&spec.docs);
-            item.snippet = template::snippet(spec, label).filter(|_| is_last_on_line);
+            item.snippet = template::snippet(spec, label, has_results).filter(|_| is_last_on_line);
         }
     };
     if let Some((prefix, _)) = typed.split_once('.') {

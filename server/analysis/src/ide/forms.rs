@@ -20,17 +20,18 @@ pub fn other_form(
     if !has_custom_form || body.find_op(op.id, |inner| inner.is_unparsed()).is_some() {
         return None;
     }
-    let (top, options): (Vec<_>, _) =
+    let (top, mut options): (Vec<_>, _) =
         (body.top_level().collect(), PrintOptions { generic, ..unit.print_options() });
+    // The whole unit is printed, so that the op's operands have their names. No alias is added.
+    let mut printed = print_ops(body, &top, &options);
+    if printed.ops.len() < printed.text.len() {
+        options.local_scope = true;
+        printed = print_ops(body, &top, &options);
+    }
     if top == [op.id] {
         return Some((generic, unit.replacement(body, &top, unit.start, options)));
     }
     let old = extent(unit, op).filter(|&old| !cursor.text(old).contains("//"))?;
-    // The whole unit is printed, so that the op's operands have their names.
-    let mut printed = print_ops(body, &top, &options);
-    if printed.ops.len() < printed.text.len() {
-        printed = print_ops(body, &top, &PrintOptions { local_scope: true, ..options });
-    }
     let mark = printed.marks.iter().find(|mark| mark.op == op.id)?.offset;
     let start = printed.text.len() - printed.text[mark..].trim_start().len();
     let sketch = Sketch::of(&printed.text);

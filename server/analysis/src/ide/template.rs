@@ -1,6 +1,9 @@
 //! An op's syntax with its optional parts left out, for snippets and signatures.
 
-use ir::parse::{Lexer, Tok};
+use super::cursor::tokens;
+use super::sketch::Sketch;
+use ir::Span;
+use ir::parse::{Tok, Token};
 use ir::spec::{OpSpec, Slot};
 use std::ops::Range;
 
@@ -155,34 +158,43 @@ fn escaped(text: &str) -> String {
 }
 
 /// A snippet of the op's syntax. An op whose syntax is code gets one from the example in its documentation.
-pub(super) fn snippet(spec: &OpSpec, name: &str) -> Option<String> {
+pub(super) fn snippet(spec: &OpSpec, name: &str, has_results: bool) -> Option<String> {
     if let Some(template) = Template::of_syntax(spec) {
         return Some(template.snippet(name));
     }
     let example = spec.docs.description.split("```").nth(1)?.strip_prefix("mlir")?;
-    let sketch = super::sketch::Sketch::of(example);
-    let op =
-        sketch.ops.iter().find(|op| op.name.is_some_and(|it| example[it.range()] == spec.name))?;
-    let text = &example[op.name?.end as usize..op.span.end as usize];
-    let (mut snippet, mut done, mut blanks) = (escaped(name), 0, Vec::new());
-    for token in Lexer::new(text) {
-        let word = &text[token.span.range()];
-        let is_type =
-            token.kind == Tok::Bare && matches!(word, "i1" | "i32" | "i64" | "f32" | "index");
-        if is_type
-            || matches!(token.kind, Tok::Percent | Tok::At | Tok::Caret | Tok::Int | Tok::Ellipsis)
-        {
-            let known =
-                blanks.iter().position(|other| *other == word && token.kind == Tok::Percent);
-            let number = known.unwrap_or(blanks.len()) + 1;
-            blanks.push(word);
-            snippet += &escaped(&text[done..token.span.start as usize]);
-            snippet += &format!(
-                "${{{number}:{}}}",
-                if word == "..." { String::new() } else { escaped(word) }
-            );
-            done = token.span.end as usize;
+    let sketch = Sketch::of(example);
+    let is_own = |name: Span| [spec.name.as_str(), name_without_dialect(spec)].contains(&&example[name.range()]);
+    let uses = sketch.ops.iter().enumerate().filter(|(_, op)| op.name.is_some_and(is_own));
+    let (index, op) = uses.min_by_key(|(_, op)| example[op.span.range()].starts_with('%') != has_results)?;
+    let mut bodies = sketch.regions.iter().filter(|region| region.op == index).peekable();
+    let (mut snippet, mut done, mut blanks) = (escaped(name), op.name?.end, Vec::new());
+    for token in tokens(example, Span { start: done, ..op.span }) {
+        let word = &example[token.span.range()];
+        let is_type = matches!(word, "i1" | "i32" | "i64" | "f32" | "index");
+        let is_blank = is_type || matches!(token.kind, Tok::Percent | Tok::At | Tok::Caret);
+        let body = bodies.next_if(|region| region.span.start == token.span.start);
+        if token.span.start < done || !(is_blank || body.is_some() || is_number(example, token)) {
+            continue;
         }
+        let known = blanks.iter().position(|other| *other == word && token.kind == Tok::Percent);
+        let number = known.unwrap_or(blanks.len()) + 1;
+        blanks.push(word);
+        snippet += &escaped(&example[done as usize..token.span.start as usize]);
+        snippet += &match body {
+            Some(_) => format!("{{\n\t${number}\n}}"),
+            None => format!("${{{number}:{}}}", escaped(word)),
+        };
+        done = body.map_or(token.span.end, |body| body.span.end);
     }
-    Some(snippet + &escaped(&text[done..]))
+    Some(snippet + &escaped(example.get(done as usize..op.span.end as usize)?))
+}
+
+fn name_without_dialect(spec: &OpSpec) -> &str {
+    spec.name.split_once('.').map_or(&spec.name, |(_, name)| name)
+}
+
+/// A number that stands alone, and is no dimension of a shape.
+fn is_number(text: &str, token: Token) -> bool {
+    matches!(token.kind, Tok::Int | Tok::Float) && !text[token.span.end as usize..].starts_with('x')
 }

@@ -59,12 +59,12 @@ fn fixed(text: &str) -> Vec<String> {
 
 #[test]
 fn hover_tells_a_values_type_origin_constant_and_fate() {
-    expect![[]].assert_eq(&hovered(&in_function(
+    expect![""].assert_eq(&hovered(&in_function(
         "%two = arith.constant 2 : i32\n  %four = arith.muli %two, %two : i32\n  %r = arith.addi %fo$0ur, %n : i32",
     )));
-    expect![[]].assert_eq(&hovered(&in_function("%v$0 = affine.load %m[3] : memref<8xf32>")));
-    expect![[]].assert_eq(&hovered(&in_function("%r = arith.cm$0pi eq, %n, %n : i32")));
-    expect![[]].assert_eq(&hovered("func.func @f() {\n  cf.br ^a$0\n^a:\n  cf.br ^a\n}"));
+    expect![""].assert_eq(&hovered(&in_function("%v$0 = affine.load %m[3] : memref<8xf32>")));
+    expect![""].assert_eq(&hovered(&in_function("%r = arith.cm$0pi eq, %n, %n : i32")));
+    expect![""].assert_eq(&hovered("func.func @f() {\n  cf.br ^a$0\n^a:\n  cf.br ^a\n}"));
 }
 
 #[test]
@@ -193,7 +193,7 @@ fn completion_gives_ops_with_a_snippet() {
     };
     let names =
         ["arith.cmpi", "memref.load", "call", "return", "cf.cond_br", "scf.for", "arith.constant"];
-    expect![[]].assert_eq(&names.map(snippet).concat());
+    expect![""].assert_eq(&names.map(snippet).concat());
 }
 
 #[test]

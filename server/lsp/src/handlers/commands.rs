@@ -65,16 +65,13 @@ fn as_document(preview: preview::Preview) -> String {
 
 fn show(job: &Job, name: &str, text: &str) -> std::io::Result<()> {
     let mut state = job.server.state();
-    let folder = match &mut state.folder {
-        Some(folder) => folder,
-        none => none.insert(tempfile::Builder::new().prefix("mlir-analyzer-").tempdir()?),
-    };
     // A new name each time, since editors keep showing a file that they already have open.
-    let file = tempfile::Builder::new()
-        .prefix(&format!("{name}-"))
-        .suffix(".mlir")
-        .tempfile_in(folder.path())?;
-    let path = file.into_temp_path().keep()?;
+    state.shown_documents += 1;
+    let file = format!("{name}-{}.mlir", state.shown_documents);
+    let path = match &mut state.folder {
+        Some(folder) => folder.path().join(file),
+        none => none.insert(tools::Folder::new()?).path().join(file),
+    };
     drop(state);
     std::fs::write(&path, text)?;
     match Url::from_file_path(&path).ok().filter(|_| job.server.client().shows_documents) {

@@ -18,7 +18,7 @@ const READ_BUFFER_BYTES: usize = 1 << 16;
 pub(crate) enum Incoming {
     Message(Value),
     Malformed(String),
-    /// The client closed a stream, or the process was asked to end.
+    /// The client closed a stream.
     Gone,
 }
 
@@ -29,9 +29,6 @@ pub(crate) fn start(
     on_arrival: impl Fn(&Value) + Send + 'static,
 ) -> io::Result<mpsc::Receiver<Incoming>> {
     let (sender, inbox) = mpsc::channel(INBOX_MESSAGES);
-    #[cfg(unix)]
-    watch_signals(sender.clone())?;
-
     let (writing, gone) = (outbox.clone(), sender.clone());
     thread::Builder::new().name("writer".into()).spawn(move || {
         writing.write_to(io::stdout().lock());
@@ -52,19 +49,4 @@ pub(crate) fn start(
         sender.blocking_send(Incoming::Gone).ok();
     })?;
     Ok(inbox)
-}
-
-/// Editors end a slow server with a signal; it should still clean up.
-#[cfg(unix)]
-fn watch_signals(sender: mpsc::Sender<Incoming>) -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM])?;
-    let watch = move || {
-        let mut arrivals = signals.forever();
-        arrivals.next();
-        sender.try_send(Incoming::Gone).ok();
-        arrivals.next();
-        std::process::exit(1);
-    };
-    thread::Builder::new().name("signals".into()).spawn(watch).map(drop)
 }
