@@ -33,7 +33,8 @@ fn start() -> Client {
             "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
         },
     });
-    client.capabilities = client.request("initialize", json!({"capabilities": capabilities}))["capabilities"].take();
+    client.capabilities =
+        client.request("initialize", json!({"capabilities": capabilities}))["capabilities"].take();
     client.notify("initialized", json!({}));
     client
 }

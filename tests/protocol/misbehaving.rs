@@ -37,7 +37,10 @@ fn exit_status(server: &mut Child) -> Option<i32> {
 fn change(client: &mut Client, range: Value, text: &str) {
     client.version += 1;
     let document = json!({"uri": client.uri, "version": client.version});
-    client.notify("textDocument/didChange", json!({"textDocument": document, "contentChanges": [{"range": range, "text": text}]}));
+    client.notify(
+        "textDocument/didChange",
+        json!({"textDocument": document, "contentChanges": [{"range": range, "text": text}]}),
+    );
 }
 
 #[test]
@@ -136,8 +139,12 @@ fn unread_server() -> Child {
     let mut command = support::product(&[]);
     let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let item = json!({"uri": "untitled:a", "languageId": "mlir", "version": 0, "text": SOURCE});
-    let hello = frame(json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": {"capabilities": {}}}));
-    let open = frame(json!({"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {"textDocument": item}}));
+    let hello = frame(
+        json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": {"capabilities": {}}}),
+    );
+    let open = frame(
+        json!({"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {"textDocument": item}}),
+    );
     server.stdin.as_mut().unwrap().write_all((hello + &open).as_bytes()).unwrap();
     server
 }
@@ -148,7 +155,8 @@ fn a_client_that_stops_reading_can_still_end_the_server() {
     let mut input = server.stdin.take().unwrap();
     // Far more goes each way than a pipe holds.
     for id in 1..3000 {
-        writeln!(input, "{}", frame(json!({"jsonrpc": "2.0", "id": id, "method": "mlir/passes"}))).unwrap();
+        writeln!(input, "{}", frame(json!({"jsonrpc": "2.0", "id": id, "method": "mlir/passes"})))
+            .unwrap();
     }
     input.write_all(frame(json!({"jsonrpc": "2.0", "method": "exit"})).as_bytes()).unwrap();
     assert_eq!(exit_status(&mut server), Some(1));
@@ -169,19 +177,36 @@ fn a_client_that_vanishes_leaves_no_child_and_no_file() {
     use std::os::unix::fs::PermissionsExt;
     let (folder, temporary) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let (tool, pid_file) = (folder.path().join("hanging-opt"), folder.path().join("pid"));
-    std::fs::write(&tool, format!("#!/bin/sh\necho $$ > '{}'\nexec sleep 600\n", pid_file.display())).unwrap();
+    std::fs::write(
+        &tool,
+        format!("#!/bin/sh\necho $$ > '{}'\nexec sleep 600\n", pid_file.display()),
+    )
+    .unwrap();
     std::fs::set_permissions(&tool, std::fs::Permissions::from_mode(0o755)).unwrap();
-    let mut client = Client::start(support::product(&[]).env("TMPDIR", temporary.path()), json!({"trusted": true}));
+    let mut client = Client::start(
+        support::product(&[]).env("TMPDIR", temporary.path()),
+        json!({"trusted": true}),
+    );
     client.open(&folder.path().join("a.mlir"), SOURCE);
     let preview = json!({"textDocument": {"uri": client.uri}, "position": position(2, 4)});
-    client.request("workspace/executeCommand", json!({"command": "mlir-analyzer.server.preview", "arguments": [preview]}));
+    client.request(
+        "workspace/executeCommand",
+        json!({"command": "mlir-analyzer.server.preview", "arguments": [preview]}),
+    );
     assert_eq!(temporary.path().read_dir().unwrap().count(), 1);
-    client.notify("workspace/didChangeConfiguration", json!({"settings": {"tool": tool, "pipeline": "cse"}}));
-    let pid: u32 = eventually("the tool", || std::fs::read_to_string(&pid_file).ok()?.trim().parse().ok());
+    client.notify(
+        "workspace/didChangeConfiguration",
+        json!({"settings": {"tool": tool, "pipeline": "cse"}}),
+    );
+    let pid: u32 =
+        eventually("the tool", || std::fs::read_to_string(&pid_file).ok()?.trim().parse().ok());
 
     client.stdin = None;
     assert_eq!(exit_status(&mut client.server), Some(1));
-    let is_alive = || std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "));
+    let is_alive = || {
+        std::fs::read_to_string(format!("/proc/{pid}/stat"))
+            .is_ok_and(|stat| !stat.contains(") Z "))
+    };
     eventually("the tool's end", || (!is_alive()).then_some(()));
     assert_eq!(temporary.path().read_dir().unwrap().count(), 0);
 }

@@ -231,19 +231,21 @@ impl Server {
         round: Round,
         cancel: &Cancel,
     ) -> Vec<Diagnostic> {
-        if !open.document.is_fresh() || binary_format(open).is_some() || ide::is_log(&open.document)
-        {
+        if !open.document.is_fresh() || binary_format(open).is_some() {
             return verified(open);
         }
+        let has_loaded = open.load_dialects(text, cancel);
         let plan = open.plan(text, None);
-        if open.follow_plan(&plan) {
+        if open.follow_plan(&plan) || has_loaded {
             // The live document shares the pipeline's findings only with its own clones.
             let mut state = self.state();
-            if let Some(entry) =
-                state.documents.get_mut(&open.uri).filter(|_| !open.outdated.is_cancelled())
-            {
-                entry.open.document = open.document.clone();
+            let is_current = !cancel.is_cancelled() && !open.outdated.is_cancelled();
+            if let Some(entry) = state.documents.get_mut(&open.uri).filter(|_| is_current) {
+                entry.open = Open { focus: entry.open.focus, ..open.clone() };
             }
+        }
+        if cancel.is_cancelled() || ide::is_log(&open.document) {
+            return verified(open);
         }
         open.document.lower(cancel);
         let is_sound =

@@ -7,9 +7,10 @@ use ir::parse::Parsed;
 use ir::pass::Pipeline;
 use ir::registry::Direction;
 use ir::{Cancel, Diagnostic, Registry, Span};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
-use tools::{Native, Plan, Project};
+use tools::{Plan, Project};
 
 const EXPECTATION: &str = "expected-";
 
@@ -35,6 +36,8 @@ pub(crate) struct Open {
     /// Of another language than MLIR, it holds only the text.
     pub document: Document,
     pub project: Project,
+    /// The names for which `project` has loaded dialects.
+    pub sought_dialects: Option<Arc<BTreeSet<String>>>,
     /// The pipeline that the user picked.
     pub chosen: Option<String>,
     /// An offset in the function in view.
@@ -78,6 +81,7 @@ impl Open {
             language,
             document: Document::new(&item.text, project.registry().clone()),
             project,
+            sought_dialects: None,
             chosen: None,
             focus: None,
             may_have_expectations: item.text.contains(EXPECTATION),
@@ -141,10 +145,24 @@ impl Open {
         is_sound
     }
 
+    /// The document keeps its dialects until [`Self::load_dialects`] has found the new ones.
     pub fn set_project(&mut self, project: Project) {
-        self.document.set_registry(project.registry().clone());
         self.document.set_inputs((**project.inputs()).clone());
-        self.project = project;
+        (self.project, self.sought_dialects) = (project, None);
+    }
+
+    /// Loads the dialects that `text`, this snapshot's, mentions. That may take seconds. Tells whether
+    /// anything had to be looked for.
+    pub fn load_dialects(&mut self, text: &str, cancel: &Cancel) -> bool {
+        let names = tools::mentioned_dialects(text);
+        if self.sought_dialects.as_deref() == Some(&names) {
+            return false;
+        }
+        self.project = self.project.with_dialects(&names, cancel);
+        self.sought_dialects = Some(names.into());
+        self.document.set_registry(self.project.registry().clone());
+        self.document.refresh(cancel);
+        true
     }
 
     /// `text` is this snapshot's.
@@ -152,21 +170,9 @@ impl Open {
         self.project.plan(text, requested.or(self.chosen.as_deref()))
     }
 
-    /// The built-in passes that a plan runs; `None` for the automatic ones.
-    pub fn pipeline_of(&self, plan: &Plan) -> Option<Pipeline> {
-        let none = Pipeline { steps: Vec::new() };
-        match plan.native() {
-            Native::Automatic => None,
-            Native::Pipeline(text) => {
-                Some(Pipeline::parse(text, self.document.registry()).unwrap_or(none))
-            }
-            Native::None => Some(none),
-        }
-    }
-
     /// Gives the document the plan's pipeline, and tells whether it had another.
     pub fn follow_plan(&mut self, plan: &Plan) -> bool {
-        let pipeline = self.pipeline_of(plan);
+        let pipeline = plan.native_pipeline();
         let spelled = |pipeline: &Pipeline| format!("{pipeline:#}");
         let differs = pipeline.as_ref().map(spelled) != self.document.pipeline().map(spelled);
         self.document.set_pipeline(pipeline);

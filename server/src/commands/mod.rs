@@ -2,6 +2,7 @@
 
 mod check;
 mod cut;
+mod format;
 mod preview;
 mod test;
 
@@ -22,7 +23,7 @@ pub fn run(registry: Registry, command: Command) -> u8 {
     let status = match command {
         Command::Check(arguments) => check::run(&workspace, &arguments),
         Command::Preview(arguments) => preview::run(&workspace, &arguments),
-        Command::Fmt(_) => Ok(2),
+        Command::Fmt(arguments) => format::run(&arguments),
         Command::Test(arguments) => test::run(&workspace, arguments),
         Command::Reduce(arguments) => cut::reduce(&workspace, &arguments),
         Command::Extract(arguments) => cut::extract(&workspace, &arguments),
@@ -58,13 +59,12 @@ pub fn drive(registry: Registry, words: &[String]) -> ExitCode {
 }
 
 pub fn serve(registry: Registry, flags: &Server) -> ExitCode {
-    let _ = (
-        registry,
-        flags.lit_test || flags.input_style == Some(InputStyle::Delimited),
-        flags.log == Some(LogLevel::Verbose),
-        flags.pretty,
-    );
-    ExitCode::FAILURE
+    let options = lsp::Options {
+        delimited: flags.lit_test || flags.input_style == Some(InputStyle::Delimited),
+        pretty: flags.lit_test || flags.pretty,
+        verbose: flags.lit_test || flags.log == Some(LogLevel::Verbose),
+    };
+    lsp::serve_with(registry, options)
 }
 
 pub fn fail(status: u8, message: &str) -> u8 {

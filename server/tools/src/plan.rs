@@ -242,14 +242,20 @@ impl Plan {
 
     /// Gives a document its dialects and inputs, and the pipeline that the built-in passes are to run.
     pub fn configure(&self, document: &mut Document) {
-        let registry = self.project.registry();
-        document.set_registry(registry.clone());
+        document.set_registry(self.project.registry().clone());
         document.set_inputs(Inputs::clone(self.project.inputs()));
-        document.set_pipeline(match self.native() {
+        document.set_pipeline(self.native_pipeline());
+    }
+
+    /// The passes that the built-in runner is to run; `None` for the automatic ones.
+    pub fn native_pipeline(&self) -> Option<Pipeline> {
+        match self.native() {
             Native::Automatic => None,
-            Native::Pipeline(text) => Some(Pipeline::parse(text, registry).unwrap_or_default()),
+            Native::Pipeline(text) => {
+                Some(Pipeline::parse(text, self.project.registry()).unwrap_or_default())
+            }
             Native::None => Some(Pipeline::default()),
-        });
+        }
     }
 
     /// A text that is configured, parsed and verified.

@@ -164,9 +164,12 @@ pub(super) fn snippet(spec: &OpSpec, name: &str, has_results: bool) -> Option<St
     }
     let example = spec.docs.description.split("```").nth(1)?.strip_prefix("mlir")?;
     let sketch = Sketch::of(example);
-    let is_own = |name: Span| [spec.name.as_str(), name_without_dialect(spec)].contains(&&example[name.range()]);
+    let is_own = |name: Span| {
+        [spec.name.as_str(), name_without_dialect(spec)].contains(&&example[name.range()])
+    };
     let uses = sketch.ops.iter().enumerate().filter(|(_, op)| op.name.is_some_and(is_own));
-    let (index, op) = uses.min_by_key(|(_, op)| example[op.span.range()].starts_with('%') != has_results)?;
+    let (index, op) =
+        uses.min_by_key(|(_, op)| example[op.span.range()].starts_with('%') != has_results)?;
     let mut bodies = sketch.regions.iter().filter(|region| region.op == index).peekable();
     let (mut snippet, mut done, mut blanks) = (escaped(name), op.name?.end, Vec::new());
     for token in tokens(example, Span { start: done, ..op.span }) {

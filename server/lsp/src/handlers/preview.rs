@@ -136,7 +136,7 @@ pub(super) fn compute(job: &Job, at: &At) -> Reply<Preview> {
         };
         return Ok(Preview { staged, pipeline: describe(&plan), stopped: found.stopped });
     }
-    let found = match open.pipeline_of(&plan) {
+    let found = match plan.native_pipeline() {
         None if job.document().pipeline().is_some() => {
             // The line that named a pipeline has only just gone.
             let mut current = open.clone();
