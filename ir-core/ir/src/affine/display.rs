@@ -38,6 +38,8 @@ impl AffineExpr {
         name: &mut impl FnMut(&mut W, AffineId) -> fmt::Result,
     ) -> fmt::Result {
         let (op, lhs, rhs) = match self.kind() {
+            // Its magnitude is no valid literal.
+            AffineKind::Constant(i64::MIN) => return write!(out, "({} - 1)", i64::MIN + 1),
             AffineKind::Constant(value) => return write!(out, "{value}"),
             AffineKind::Dim(position) => return name(out, AffineId::Dim(position)),
             AffineKind::Symbol(position) => return name(out, AffineId::Symbol(position)),

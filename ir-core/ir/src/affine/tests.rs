@@ -14,6 +14,7 @@ fn builds_and_prints_canonical_forms() {
         (D0 - D0.floor_div(4) * 4, "d0 mod 4"),
         ((D0 * 8 + D1).floor_div(4), "d0 * 2 + d1 floordiv 4"),
         ((D0 * 8 + D1) % 4, "d1 mod 4"),
+        (D0 + i64::MIN, "d0 + (-9223372036854775807 - 1)"),
         (-(D0 % 3), "-(d0 mod 3)"),
         ((D0 + D1 - D0 + S0 * 2 - S0).simplified(2, 1), "d1 + s0"),
         ((D0 * S0 + S0).floor_div(S0).simplified(1, 1), "d0 + 1"),

@@ -8,6 +8,8 @@ use ir::{Attr, Body, FxHashMap, OpRef, Rewriter, Type, ValueId};
 
 /// One composition takes in at most this many ops, which also ends it in unreachable cycles.
 const MAX_ABSORBED: usize = 256;
+/// The nodes that composing may give one result. A chain of ops can double them at each step.
+const MAX_COMPOSED: u32 = 256;
 
 /// A map, and a value for each of its dimensions and then each of its symbols.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -139,13 +141,25 @@ impl Applied {
         for _ in 0..MAX_ABSORBED {
             let mut positions = 0..current.operands.len();
             let Some(next) = positions.find_map(|at| current.absorb(body, at)) else { break };
-            if !next.map.is_within_limits() {
+            if next
+                .map
+                .results
+                .iter()
+                .zip(&current.map.results)
+                .any(|(new, old)| is_too_large(new, old))
+            {
                 break;
             }
             current = next;
         }
         current = current.canonical(body);
-        current.map = current.map.simplified();
+        let (dims, symbols) = (current.map.dims, current.map.symbols);
+        for result in &mut current.map.results {
+            let simplified = result.simplified(dims, symbols);
+            if !is_too_large(&simplified, result) {
+                *result = simplified;
+            }
+        }
         if current.is_well_formed() { current } else { self.clone() }
     }
 
@@ -238,6 +252,10 @@ impl Applied {
         let op = rw.create(name).attr("map", Attr::affine_map(self.map.clone()));
         op.operands(&self.operands).result(Type::index())
     }
+}
+
+fn is_too_large(new: &AffineExpr, old: &AffineExpr) -> bool {
+    new.size() > MAX_COMPOSED.max(old.size()) || !new.is_within_limits()
 }
 
 /// `sum` with `whole` in place of `terms`, if it has them all.

@@ -91,8 +91,14 @@ impl<'a> Forwarding<'a> {
             }
             _ => Entry::Detached,
         };
-        if entry != Entry::Once && self.exposed().any(|scope| !scope.table.is_empty()) {
-            op.body.walk(op.id, &mut |inner| self.forget_writes(inner));
+        if entry != Entry::Once {
+            op.body.walk_while(op.id, &mut |inner| {
+                let matters = self.exposed().any(|scope| !scope.table.is_empty());
+                if matters {
+                    self.forget_writes(inner);
+                }
+                matters
+            });
         }
         if For::of(op).and_then(trip_count) == Some(0) {
             return;
@@ -109,9 +115,9 @@ impl<'a> Forwarding<'a> {
     }
 
     /// The scopes that a write here can still disturb: those further out have been told already.
-    fn exposed(&mut self) -> std::slice::IterMut<'_, Scope<'a>> {
+    fn exposed(&self) -> std::slice::Iter<'_, Scope<'a>> {
         let first = self.scopes.iter().rposition(|scope| scope.entry != Entry::Once).unwrap_or(0);
-        self.scopes[first..].iter_mut()
+        self.scopes[first..].iter()
     }
 
     fn forget_writes(&mut self, op: OpRef<'a>) {

@@ -4,7 +4,7 @@ use crate::alias::{Aliases, Root};
 use crate::constraints::{Linear, Work};
 use crate::space::{Space, are_comparable};
 use dialects_scalar::affine::Access;
-use ir::{Body, FxHashMap, OpRef, SmallVec, Type, ValueId};
+use ir::{Body, FxHashMap, FxHashSet, OpId, OpRef, SmallVec, Type, ValueId};
 
 /// These limits keep the cost of one access constant. Past them, accesses are forgotten.
 const MAX_FAMILIES: usize = 128;
@@ -33,6 +33,8 @@ pub(super) struct Memory<'a> {
     /// Gives equal subscripts equal sums; it is never solved.
     subscripts: Space<'a>,
     work: Work,
+    /// The ops that have added to the work; one may be met again for each region around it.
+    paid: FxHashSet<OpId>,
 }
 
 /// An op's reading or writing, which may disturb what a table holds.
@@ -47,6 +49,7 @@ impl<'a> Memory<'a> {
             aliases: Aliases::default(),
             subscripts: Space::new(body),
             work: Work::for_one_query(),
+            paid: FxHashSet::default(),
         }
     }
 
@@ -66,7 +69,9 @@ impl<'a> Memory<'a> {
         let touches = self.aliases.touches(op).into_iter().filter(|touch| touch.is_write == writes);
         touches
             .map(|touch| {
-                self.work.grant(WORK_PER_ACCESS);
+                if self.paid.insert(op.id) {
+                    self.work.grant(WORK_PER_ACCESS);
+                }
                 let access = Access::of(op).map(|access| (access, self.address(access)));
                 Disturbance { root: touch.root, access }
             })
