@@ -97,7 +97,7 @@ impl<'a> Facts<'a> {
                 Some(multiple.floor_div(by))
             }
             (AffineOp::Mod, Some((_, rest, unit))) if unit % modulus == 0 => Some(rest % by),
-            (AffineOp::Mod, None) if self.divisor(lhs) % modulus == 0 => Some(0.into()),
+            (AffineOp::Mod, None) if self.divisor(lhs).is_multiple_of(modulus) => Some(0.into()),
             _ => None,
         }
     }

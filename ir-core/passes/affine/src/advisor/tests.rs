@@ -72,7 +72,7 @@ fn stays_quiet_unless_certain() {
 fn hovers(code: &str) -> Vec<String> {
     let body = parse(code);
     let ops = body.pre_order(body.root()).into_iter().map(|op| body.op(op));
-    let op = ops.filter(|&op| dimensions(op).is_some()).last().unwrap();
+    let op = ops.rev().find(|&op| dimensions(op).is_some()).unwrap();
     [induction_lines(&body, op.region_arguments(0)[0]).unwrap(), loop_lines(op).unwrap()].concat()
 }
 
