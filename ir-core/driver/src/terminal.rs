@@ -92,7 +92,7 @@ impl<'a> Reporter<'a> {
         let _ = write!(out, "{bold}{place}:{bold:#} {hued}{}:{hued:#} ", severity_name(severity));
         // A message can quote the input, whose control characters a terminal would obey.
         let shown = |c: char| if c.is_control() && c != '\n' && c != '\t' { '\u{fffd}' } else { c };
-        out.extend(message.trim_end().chars().map(shown));
+        out.extend(message.trim_end_matches('\n').chars().map(shown));
         out.push('\n');
     }
 

@@ -44,8 +44,12 @@ pub(super) fn plan(spec: &OpSpec, items: &[Item]) -> Result<Vec<Step>, String> {
     if spec.dialect.is_imported() && open.iter().any(is_uncounted) {
         return Err("only C++ knows the number of results".into());
     }
-    while let Some(step) =
-        open.iter().find_map(|&target| next_step(spec, &relations, &open, target))
+    // Only the hook can tell how many results there are, even if their type is fixed.
+    let is_for_hook = |typed: &Typed| spec.hooks.infer.is_some() && is_uncounted(typed);
+    while let Some(step) = open
+        .iter()
+        .filter(|typed| !is_for_hook(typed))
+        .find_map(|&target| next_step(spec, &relations, &open, target))
     {
         open.retain(|&typed| typed != step.target);
         steps.push(step);

@@ -131,13 +131,16 @@ fn attributes(op: OpRef<'_>) -> Checked {
     let mut unmet: Option<&Slot> = None;
     let mut missing: Option<&Slot> = None;
     for slot in &op.spec.attrs {
-        let fault = match op.attr(&slot.name) {
-            None if !slot.may_be_omitted() => &mut missing,
-            Some(attr) if slot.constraint.check_attr(attr) == Verdict::Fails => &mut unmet,
-            _ => continue,
-        };
-        // MLIR goes through the attributes by name.
-        *fault = Some(fault.filter(|earlier| earlier.name < slot.name).unwrap_or(slot));
+        match op.attr(&slot.name) {
+            // MLIR looks for missing attributes by name, and checks the others as they are declared.
+            None if !slot.may_be_omitted() => {
+                missing = missing.filter(|earlier| earlier.name < slot.name).or(Some(slot));
+            }
+            Some(attr) if slot.constraint.check_attr(attr) == Verdict::Fails => {
+                unmet = unmet.or(Some(slot))
+            }
+            _ => {}
+        }
     }
     match (missing, unmet) {
         (Some(slot), _) => Err(op.error(format!("requires attribute '{}'", slot.name))),
