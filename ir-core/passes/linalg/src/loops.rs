@@ -1,6 +1,6 @@
 //! `convert-linalg-to-loops` and its affine and parallel variants. Ops on tensors stay as they are.
 
-use dialects_scalar::affine::Applied;
+use dialects_scalar::affine::{self, Applied, Role};
 use dialects_scalar::memref::mixed::Mixed;
 use dialects_scalar::{memref, scf};
 use dialects_shaped::linalg::{
@@ -71,6 +71,13 @@ fn lower(rw: &mut Rewriter<'_>, op: OpId, loops: Loops) -> bool {
             [Mixed::Static(0), sizes[operand][dim], Mixed::Static(1)].map(|it| it.materialize(rw))
         })
         .collect();
+    // An affine loop cannot end at the size of a buffer that was made in a loop or branch around it.
+    let is_affine = |bound: &[ValueId; 3]| affine::role(rw, bound[1]) != Role::Neither;
+    let loops = if loops == Loops::Affine && !bounds.iter().all(is_affine) {
+        Loops::Sequential
+    } else {
+        loops
+    };
     let mut indices = Vec::new();
     while indices.len() < bounds.len() {
         let rest = &bounds[indices.len()..];

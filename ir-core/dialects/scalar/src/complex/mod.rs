@@ -23,7 +23,8 @@ fn bind(hooks: &mut Hooks) {
     fold::bind(hooks);
 }
 
-fn materialize(rw: &mut Rewriter<'_>, value: &Attr, ty: &Type) -> Option<OpId> {
+/// The constant op for a folded complex number, or for anything that `arith` has one for.
+pub fn materialize(rw: &mut Rewriter<'_>, value: &Attr, ty: &Type) -> Option<OpId> {
     match (value.as_array(), ty.as_complex()) {
         (Some([real, imaginary]), Some(part))
             if real.ty() == Some(part) && imaginary.ty() == Some(part) =>

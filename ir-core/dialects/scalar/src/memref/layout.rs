@@ -4,7 +4,7 @@ use super::mixed::{self, Mixed};
 use super::reshape;
 use super::shape::{self, add, multiply, sizes};
 use super::slice::{self, Slice};
-use ir::affine::AffineMap;
+use ir::affine::{AffineExpr, AffineMap};
 use ir::{Attr, DYNAMIC, FxHashMap, Type};
 
 /// A memref with the element and memory space of `like`.
@@ -40,6 +40,33 @@ pub(super) fn symbol_count(ty: &Type) -> usize {
 pub(super) fn are_equivalent(a: &Type, b: &Type) -> bool {
     memref_like(a, sizes(a).to_vec(), b.layout().cloned()) == *b
         && a.strides_and_offset() == b.strides_and_offset()
+}
+
+/// A strided type as MLIR's messages write it: with an affine map, or with none if it is row-major.
+pub(super) fn canonical(ty: &Type) -> Type {
+    let plain = memref_like(ty, sizes(ty).to_vec(), None);
+    let Some((strides, offset)) = ty.strides_and_offset().filter(|_| !are_equivalent(ty, &plain))
+    else {
+        return plain;
+    };
+    let mut symbols = 0;
+    let mut factor = |number: i64| {
+        symbols += u32::from(number == DYNAMIC);
+        if number == DYNAMIC {
+            AffineExpr::symbol(symbols - 1)
+        } else {
+            AffineExpr::constant(number)
+        }
+    };
+    let (start, dims) = (factor(offset), strides.len() as u32);
+    if dims > AffineExpr::MAX_DEPTH / 2 {
+        return ty.clone();
+    }
+    let address = (0..dims)
+        .zip(strides)
+        .fold(start, |sum, (dim, stride)| sum + AffineExpr::dim(dim) * factor(stride));
+    let map = AffineMap::new(dims, symbols, vec![address]).simplified();
+    memref_like(ty, sizes(ty).to_vec(), Some(Attr::affine_map(map)))
 }
 
 /// The type of a subview that keeps every dimension.

@@ -34,9 +34,12 @@ impl Slice {
 
     /// Turns constant operands into numbers where that is valid, and answers whether any was.
     pub fn fold_constants(&mut self, body: &Body) -> bool {
-        mixed::fold_constants(body, &mut self.offsets, 0)
+        // MLIR leaves a stride of zero as a value.
+        let strides = self.strides.iter_mut().filter(|stride| stride.constant(body) != Some(0));
+        strides.fold(false, |any, stride| {
+            any | mixed::fold_constants(body, std::slice::from_mut(stride), i64::MIN)
+        }) | mixed::fold_constants(body, &mut self.offsets, 0)
             | mixed::fold_constants(body, &mut self.sizes, 0)
-            | mixed::fold_constants(body, &mut self.strides, i64::MIN)
     }
 
     /// Whether it starts at the origin and skips nothing.

@@ -147,7 +147,8 @@ fn transpose(op: OpRef<'_>) -> Checked {
     require!(
         op,
         layout::are_equivalent(&wanted, result),
-        "result type '{result}' is not equivalent to the canonical transposed input type '{wanted}'"
+        "result type '{result}' is not equivalent to the canonical transposed input type '{}'",
+        layout::canonical(&wanted)
     );
     Ok(())
 }

@@ -40,9 +40,7 @@ fn replace_subview(rw: &mut Rewriter<'_>, op: OpId, source: ValueId, slice: &Sli
 
 fn subview_constants(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let (source, mut slice) = (rw.op(op).operand(0), Slice::of(rw.op(op)));
-    // A layout with a stride of zero would not be valid.
-    let has_zero_stride = slice.strides.iter().any(|stride| stride.constant(rw) == Some(0));
-    !has_zero_stride && slice.fold_constants(rw) && replace_subview(rw, op, source, &slice)
+    slice.fold_constants(rw) && replace_subview(rw, op, source, &slice)
 }
 
 fn subview_of_cast(rw: &mut Rewriter<'_>, op: OpId) -> bool {
@@ -157,8 +155,7 @@ fn view_of_cast(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     else {
         return false;
     };
-    let applies =
-        rw.ty(source).rank().is_some() && layout::is_identity(rw.ty(source));
+    let applies = rw.ty(source).rank().is_some() && layout::is_identity(rw.ty(source));
     if applies {
         rw.set_operand(op, 0, source);
     }

@@ -17,7 +17,11 @@ pub(super) fn parse_alloc_tensor(parser: &mut Parser<'_>, state: &mut OpState) -
         hint.push(parser.operand()?);
     }
     parser.attr_dict(&mut state.attrs)?;
-    let ty = parser.colon_type()?;
+    parser.expect(Tok::Colon)?;
+    let (start, ty) = (parser.span(), parser.ty()?);
+    if !ty.is_tensor() {
+        return Err(parser.error(start, "invalid kind of type specified"));
+    }
     parser.add_operands(state, &sizes, &Type::index());
     parser.add_operands(state, &copy, &ty);
     parser.add_operands(state, &hint, &Type::index());

@@ -10,8 +10,8 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("alloc_tensor").verify(alloc_tensor);
     hooks.op("dealloc").verify(dealloc);
     hooks.op("materialize_in_destination").verify(materialize_in_destination);
-    hooks.op("to_buffer").verify(same_shape);
-    hooks.op("to_tensor").verify(same_shape);
+    hooks.op("to_buffer").verify(matching_types);
+    hooks.op("to_tensor").verify(matching_types);
 }
 
 fn attribute(op: OpRef<'_>, name: &str, _: &Attr) -> Checked {
@@ -96,10 +96,15 @@ fn materialize_in_destination(op: OpRef<'_>) -> Checked {
     Ok(())
 }
 
-fn same_shape(op: OpRef<'_>) -> Checked {
+fn matching_types(op: OpRef<'_>) -> Checked {
     let (from, to) = (op.operand_type(0), op.result_type(0));
-    if from.is_shaped() && to.is_shaped() && from.shape() != to.shape() {
-        return Err(op.plain_error("shapes do not match"));
-    }
+    let fault = if from.shape() != to.shape() { "shapes" } else { "element types" };
+    require!(
+        op,
+        !from.is_shaped()
+            || !to.is_shaped()
+            || (from.shape() == to.shape() && from.element() == to.element()),
+        "failed to verify that specified tensor and buffer types match: {fault} do not match"
+    );
     Ok(())
 }

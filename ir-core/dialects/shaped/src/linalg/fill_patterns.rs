@@ -1,10 +1,13 @@
 //! Simplifies the users of a tensor that `linalg.fill` gave.
 
 use super::fold::copies;
-use crate::tensor::uniform_padding;
+use crate::tensor::{margins, sum, uniform_padding};
+use dialects_scalar::memref;
+use dialects_scalar::memref::mixed::Mixed;
 use dialects_scalar::memref::shape::sizes;
+use dialects_scalar::memref::slice::Slice;
 use ir::spec::Hooks;
-use ir::{Body, Mapping, OpId, OpRef, Rewriter, ValueId};
+use ir::{Body, DYNAMIC, Mapping, OpId, OpRef, Rewriter, ValueId};
 
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("fill").pattern(|rw, fill| {
@@ -26,9 +29,7 @@ fn simplify_user(rw: &mut Rewriter<'_>, fill: OpId, op: OpId) -> bool {
     }
     rw.at(op);
     let view = rw.op(op);
-    let is_value = |other: ValueId| {
-        other == value || rw.constant(other).is_some_and(|it| Some(it) == rw.constant(value))
-    };
+    let is_value = |other: ValueId| are_equal(rw, other, value);
     let reads_filled = view.operand(0) == filled;
     let output = match view.name() {
         "tensor.extract" => {
@@ -45,18 +46,11 @@ fn simplify_user(rw: &mut Rewriter<'_>, fill: OpId, op: OpId) -> bool {
         {
             view.operand(1)
         }
-        "tensor.pad"
-            if uniform_padding(view).is_some_and(is_value)
-                && view.result_type(0).has_static_shape() =>
-        {
-            let ty = view.result_type(0).clone();
-            rw.create("tensor.empty").result(ty).value()
+        "tensor.pad" if uniform_padding(view).is_some_and(is_value) => {
+            empty_like_pad(rw, op, unfilled)
         }
         "tensor.collapse_shape" | "tensor.expand_shape" | "tensor.concat" => {
-            let tensors = view
-                .operands()
-                .iter()
-                .filter(|&&operand| !sizes(rw.ty(operand)).is_empty() || operand == filled);
+            let tensors = view.operands().iter().filter(|&&operand| rw.ty(operand).is_tensor());
             let unfill = |&tensor: &ValueId| {
                 Some((tensor, fill_of(rw, tensor).filter(|it| is_value(it.operand(0)))?.operand(1)))
             };
@@ -75,5 +69,75 @@ fn simplify_user(rw: &mut Rewriter<'_>, fill: OpId, op: OpId) -> bool {
     rw.set_operand(new, 1, output);
     rw.set_type(result, ty);
     rw.replace_op(op, &[result]);
+    true
+}
+
+fn are_equal(body: &Body, a: ValueId, b: ValueId) -> bool {
+    a == b || body.constant(a).is_some_and(|it| Some(it) == body.constant(b))
+}
+
+/// The size of a dimension, as a number if the type has it.
+fn size_of(rw: &mut Rewriter<'_>, tensor: ValueId, dim: usize) -> Mixed {
+    match sizes(rw.ty(tensor))[dim] {
+        DYNAMIC => Mixed::Dynamic(memref::dim(rw, tensor, dim)),
+        size => Mixed::Static(size),
+    }
+}
+
+/// A `tensor.empty` in the shape that `pad` gives to `source`.
+fn empty_like_pad(rw: &mut Rewriter<'_>, pad: OpId, source: ValueId) -> ValueId {
+    let (ty, [low, high]) = (rw.op(pad).result_type(0).clone(), margins(rw.op(pad)));
+    let mut dynamic = Vec::new();
+    for dim in (0..low.len()).filter(|&dim| sizes(&ty)[dim] == DYNAMIC) {
+        let size = size_of(rw, source, dim);
+        let size = sum(rw, size, low[dim]);
+        dynamic.push(sum(rw, size, high[dim]).materialize(rw));
+    }
+    rw.create("tensor.empty").operands(dynamic).result(ty).value()
+}
+
+/// Whether two slices certainly have no element in common.
+fn are_disjoint(a: &Slice, b: &Slice) -> bool {
+    let span = |slice: &Slice, dim: usize| {
+        let [offset, size, stride] =
+            [&slice.offsets, &slice.sizes, &slice.strides].map(|list| list[dim].entry());
+        let last = i128::from(offset) + (i128::from(size) - 1) * i128::from(stride);
+        (offset >= 0 && size > 0 && stride > 0).then_some((i128::from(offset), last))
+    };
+    (0..a.offsets.len())
+        .any(|dim| span(a, dim).zip(span(b, dim)).is_some_and(|(a, b)| a.1 < b.0 || b.1 < a.0))
+}
+
+/// Inserts a tensor without its padding, where the output is still filled with the same value.
+pub(crate) fn insert_pad_into_fill(rw: &mut Rewriter<'_>, op: OpId) -> bool {
+    let view = rw.op(op);
+    let keeps_rank = view.is("tensor.insert_slice")
+        && view.operand_type(0).rank() == view.operand_type(1).rank();
+    let Some(pad) = rw.defined_by(view.operand(0), "tensor.pad").filter(|_| keeps_rank) else {
+        return false;
+    };
+    let (mut slice, [low, high], whole) = (Slice::of(view), margins(pad), view.operand(1));
+    let mut untouched = whole;
+    while let Some(earlier) = rw
+        .defined_by(untouched, "tensor.insert_slice")
+        .filter(|&it| are_disjoint(&Slice::of(it), &slice))
+    {
+        untouched = earlier.operand(1);
+    }
+    let pads_alike = fill_of(rw, untouched)
+        .zip(uniform_padding(pad))
+        .is_some_and(|(fill, it)| are_equal(rw, fill.operand(0), it));
+    let cuts = low.iter().chain(&high).any(|margin| margin.constant(rw).is_some_and(|it| it < 0));
+    if !pads_alike || cuts || slice.strides.iter().any(|stride| stride.constant(rw) != Some(1)) {
+        return false;
+    }
+    let (part, ty) = (pad.operand(0), view.result_type(0).clone());
+    slice.offsets =
+        low.iter().zip(&slice.offsets).map(|(&margin, &offset)| sum(rw, margin, offset)).collect();
+    slice.sizes = (0..low.len()).map(|dim| size_of(rw, part, dim)).collect();
+    slice
+        .add_to(rw.create("tensor.insert_slice").group([part]).group([whole]))
+        .result(ty)
+        .replace(op);
     true
 }

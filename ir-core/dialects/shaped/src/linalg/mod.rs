@@ -1,5 +1,6 @@
 //! The `linalg` dialect: whole loop nests over tensors or buffers as single ops.
 
+mod eval;
 mod fill_patterns;
 mod fold;
 mod named;
@@ -13,6 +14,7 @@ mod verify;
 mod verify_contraction;
 mod verify_layout;
 
+pub(crate) use fill_patterns::insert_pad_into_fill;
 pub use structure::{
     Structure, inputs_and_outputs, is_on_buffers, is_on_tensors, is_structured, operand_sizes,
 };
@@ -38,6 +40,7 @@ fn bind(hooks: &mut Hooks) {
     for named in named::NAMED {
         hooks.op(named.name).interface(*named);
     }
+    eval::bind(hooks);
     fold::bind(hooks);
     patterns::bind(hooks);
     fill_patterns::bind(hooks);

@@ -5,7 +5,7 @@ use dialects_scalar::memref::shape::sizes;
 use dialects_scalar::memref::slice::Slice;
 use dialects_scalar::memref::{self, mixed, reshape_patterns};
 use ir::spec::Hooks;
-use ir::{Attr, DYNAMIC, Fold, OpRef, Type, ValueId};
+use ir::{Attr, AttrKind, DYNAMIC, Fold, OpRef, Type, ValueId};
 
 type Constants<'a> = &'a [Option<Attr>];
 
@@ -30,10 +30,13 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("gather").fold(resized_splat);
     hooks.op("concat").fold(|op, _| (op.operands().len() == 1).then(|| unchanged(op))?);
     hooks.op("pad").fold(|op, _| {
-        (op.result_type(0).has_static_shape()
-            && op.attr("nofold").is_none()
-            && op.ints("static_low").iter().all(|&low| low == 0))
-        .then(|| unchanged(op))?
+        // A negative margin would shift the elements.
+        let cuts = super::margins(op)[0]
+            .iter()
+            .chain(&super::margins(op)[1])
+            .any(|it| it.constant(op.body).is_some_and(|it| it < 0));
+        (op.result_type(0).has_static_shape() && op.attr("nofold").is_none() && !cuts)
+            .then(|| unchanged(op))?
     });
     hooks.op("extract_slice").fold(extract_slice);
     hooks.op("insert_slice").fold(insert_slice);
@@ -79,12 +82,34 @@ fn position(ty: &Type, indices: Constants<'_>) -> Option<usize> {
     indices.iter().zip(sizes(ty)).try_fold(0, step).map(|position| position as usize)
 }
 
+fn element_at(elements: &Attr, indices: Constants<'_>) -> Option<Attr> {
+    let position = position(elements.ty()?, indices)?;
+    let AttrKind::Sparse { ty, indices: stored, values } = elements.kind() else {
+        return elements.as_dense()?.get(position);
+    };
+    let (stored, values) = (stored.as_dense()?, values.as_dense()?);
+    let is_at = |entry: &usize| {
+        let coordinate =
+            |dim| stored.get(entry * indices.len() + dim).as_ref().and_then(Attr::as_i64);
+        indices
+            .iter()
+            .enumerate()
+            .all(|(dim, index)| coordinate(dim) == index.as_ref().and_then(Attr::as_i64))
+    };
+    // Indices that are all alike are one entry, however many their type claims.
+    let entries = if stored.is_splat() { values.len().min(1) } else { values.len() };
+    match (0..entries).find(is_at) {
+        Some(entry) => values.get(entry),
+        None => Attr::zero(ty.element()?),
+    }
+}
+
 fn extract(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
     let position = || position(op.operand_type(0), &constants[1..]);
     if let Some(elements) = &constants[0] {
         return elements
             .splat_value()
-            .or_else(|| elements.as_dense()?.get(position()?))
+            .or_else(|| element_at(elements, &constants[1..]))
             .map(Fold::constant);
     }
     let maker = op.body.defining_op(op.operand(0))?;

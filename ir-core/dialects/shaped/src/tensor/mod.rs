@@ -10,10 +10,10 @@ mod verify;
 
 pub use casts::fold_operand_casts;
 pub(crate) use fold::resized_splat;
-pub(crate) use pad_patterns::uniform_padding;
+pub(crate) use pad_patterns::{margins, sum, uniform_padding};
 pub use patterns::measure_earlier;
 
-use dialects_scalar::{arith, memref};
+use dialects_scalar::{complex, memref};
 use ir::spec::{Dialect, Hooks};
 use ir::{Type, TypeKind};
 
@@ -21,7 +21,7 @@ pub static DIALECT: Dialect =
     Dialect::new("tensor", &[include_str!("ops.decl")], &[&memref::DIALECT], bind);
 
 fn bind(hooks: &mut Hooks) {
-    hooks.dialect.materialize = Some(arith::materialize);
+    hooks.dialect.materialize = Some(complex::materialize);
     syntax::bind(hooks);
     verify::bind(hooks);
     fold::bind(hooks);

@@ -6,6 +6,7 @@ use super::verify::padded;
 use dialects_scalar::affine;
 use dialects_scalar::memref::mixed::{self, Mixed};
 use dialects_scalar::memref::shape::{self, replace_with_cast, sizes};
+use dialects_scalar::memref::slice::Slice;
 use ir::affine::{AffineExpr, AffineMap};
 use ir::spec::Hooks;
 use ir::{OpId, OpRef, Rewriter, ValueId};
@@ -16,6 +17,7 @@ pub(super) fn bind(hooks: &mut Hooks) {
         .pattern(no_padding)
         .pattern(pad_of_cast)
         .pattern(cast_of_pad)
+        .pattern(orthogonal_pads)
         .pattern(constant_margins)
         .pattern(pad_of_pad);
 }
@@ -29,7 +31,7 @@ pub(crate) fn uniform_padding(pad: OpRef<'_>) -> Option<ValueId> {
 /// What is added before and after each dimension.
 type Margins = [Vec<Mixed>; 2];
 
-fn margins(pad: OpRef<'_>) -> Margins {
+pub(crate) fn margins(pad: OpRef<'_>) -> Margins {
     [mixed::of(pad, "static_low", "low"), mixed::of(pad, "static_high", "high")]
 }
 
@@ -111,6 +113,54 @@ fn constant_margins(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     !shape::is_as_static(&known, &inferred) && repad(rw, op, source, &margins, &known)
 }
 
+/// The slice that `pad` pads at its far ends, if that keeps its rank and skips nothing.
+fn padded_slice(pad: OpRef<'_>) -> Option<(ValueId, Slice, Vec<Mixed>)> {
+    let (extract, [low, high]) =
+        (pad.body.defined_by(pad.operand(0), "tensor.extract_slice")?, margins(pad));
+    let (slice, are_all) = (Slice::of(extract), |list: &[Mixed], wanted| {
+        list.iter().all(|it| it.constant(pad.body) == Some(wanted))
+    });
+    (extract.operand_type(0).rank() == extract.result_type(0).rank()
+        && are_all(&low, 0)
+        && are_all(&slice.strides, 1))
+    .then(|| (extract.operand(0), slice, high))
+}
+
+/// Merges slice, pad, slice and pad, where each dimension is left whole by one of the two pairs.
+fn orthogonal_pads(rw: &mut Rewriter<'_>, op: OpId) -> bool {
+    let view = rw.op(op);
+    let Some((between, mut slice, mut high)) = padded_slice(view) else { return false };
+    let first = rw.defined_by(between, "tensor.pad").filter(|&first| {
+        first.attr("nofold").is_none()
+            && uniform_padding(first).is_some_and(|it| Some(it) == uniform_padding(view))
+    });
+    let Some((source, outer, outer_high)) = first.and_then(padded_slice) else { return false };
+    let is_zero = |index: Mixed| index.constant(rw) == Some(0);
+    for (dim, &whole) in sizes(rw.ty(between)).iter().enumerate() {
+        if is_zero(outer_high[dim]) && is_zero(outer.offsets[dim]) {
+            continue;
+        } else if !is_zero(high[dim])
+            || !is_zero(slice.offsets[dim])
+            || slice.sizes[dim].constant(rw) != Some(whole)
+        {
+            return false;
+        }
+        (slice.offsets[dim], slice.sizes[dim], high[dim]) =
+            (outer.offsets[dim], outer.sizes[dim], outer_high[dim]);
+    }
+    let (_, [low, _], known) = parts(view);
+    let inferred =
+        padded(&mixed::entries(&slice.sizes), &mixed::entries(&low), &mixed::entries(&high));
+    if !shape::are_compatible(&inferred, &known)
+        || slice.bounds_fault(sizes(rw.ty(source))).is_some()
+    {
+        return false;
+    }
+    let ty = tensor_like(view.operand_type(0), mixed::entries(&slice.sizes));
+    let part = slice.add_to(rw.create("tensor.extract_slice").group([source])).result(ty).value();
+    repad(rw, op, part, &[low, high], &known)
+}
+
 /// Merges two paddings with the same value.
 fn pad_of_pad(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let (view, (source, outer, known)) = (rw.op(op), parts(rw.op(op)));
@@ -133,7 +183,8 @@ fn pad_of_pad(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     repad(rw, op, source, &[low, high], &known)
 }
 
-fn sum(rw: &mut Rewriter<'_>, a: Mixed, b: Mixed) -> Mixed {
+/// A number if both terms are constant, and otherwise an `affine.apply`.
+pub(crate) fn sum(rw: &mut Rewriter<'_>, a: Mixed, b: Mixed) -> Mixed {
     if let Some(total) = a.constant(rw).zip(b.constant(rw)).and_then(|(a, b)| a.checked_add(b)) {
         return Mixed::Static(total);
     }

@@ -11,7 +11,11 @@ use ir::{DYNAMIC, OpId, OpRef, Rewriter, Type, ValueId};
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("extract_slice").pattern(extract_constants).pattern(extract_of_cast);
     hooks.op("cast").pattern(cast_of_extract);
-    hooks.op("Insertion").pattern(insert_constants).pattern(insert_of_casts);
+    hooks
+        .op("Insertion")
+        .pattern(insert_constants)
+        .pattern(insert_of_casts)
+        .pattern(crate::linalg::insert_pad_into_fill);
 }
 
 /// The type that the `part` of `op` has when its sizes are those of `slice`.

@@ -1,7 +1,7 @@
 //! The syntax that a format cannot express, and the names of results.
 
 use dialects_scalar::memref::name_after_op;
-use ir::parse::{Delimiter, Parser};
+use ir::parse::{Delimiter, Parser, Tok};
 use ir::print::Printer;
 use ir::spec::Hooks;
 use ir::{Checked, OpRef, OpState};
@@ -27,8 +27,14 @@ fn parse_from_elements(parser: &mut Parser<'_>, state: &mut OpState) -> Checked 
     let start = parser.span();
     let elements = parser.operands(Delimiter::None)?;
     parser.attr_dict(&mut state.attrs)?;
-    let ty = parser.colon_type()?;
-    let Some(count) = ty.element_count().filter(|_| ty.is_tensor()) else {
+    parser.expect(Tok::Colon)?;
+    let (type_start, ty) = (parser.span(), parser.ty()?);
+    if !ty.is_tensor() || ty.rank().is_none() {
+        let message =
+            format!("invalid kind of type specified: expected builtin.tensor, but found '{ty}'");
+        return Err(parser.error(type_start, message));
+    }
+    let Some(count) = ty.element_count() else {
         let message =
             format!("'result' must be statically shaped tensor of any type values, but got '{ty}'");
         return Err(parser.error(parser.name_span(), message));

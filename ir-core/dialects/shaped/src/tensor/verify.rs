@@ -296,7 +296,7 @@ fn expand_shape(op: OpRef<'_>) -> Checked {
 fn reassociation(op: OpRef<'_>, expanded: &Type, collapsed: &Type) -> Checked {
     let (Some(expanded_sizes), Some(collapsed_sizes)) = (expanded.shape(), collapsed.shape())
     else {
-        return Ok(());
+        return Err(op.error("expected a source and a result of known rank"));
     };
     let (groups, rank, collapsed_rank) =
         (reshape::groups(op), expanded_sizes.len(), collapsed_sizes.len());
