@@ -6,12 +6,9 @@ use ir::Diagnostic;
 use ir_driver::input::{self, STDIN_NAME};
 use ir_driver::terminal::{Reporter, wants_colour};
 use ir_driver::{FAILURE, Source, WRONG_CALL};
-use tools::{Origin, Plan, Project, UserSettings, Workspace};
+use tools::{EXTENSIONS, Origin, Plan, Project, UserSettings, Workspace};
 
 use crate::arguments::Passes;
-
-/// The files that are taken from a folder.
-const EXTENSIONS: [&str; 4] = ["mlir", "cir", "ttir", "ttgir"];
 
 pub struct Document {
     pub name: String,
@@ -133,9 +130,7 @@ fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), Refusal> {
         let path = entry.path();
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             collect(&path, files)?;
-        } else if path.extension().is_some_and(|end| EXTENSIONS.iter().any(|known| end == *known))
-            && path.is_file()
-        {
+        } else if tools::is_mlir_file(&path) && path.is_file() {
             files.push(path);
         }
     }

@@ -226,3 +226,26 @@ fn the_editor_and_the_command_line_format_alike() {
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     assert_eq!(support::run(&mut support::product(&["fmt", "-"]), messy).out, tidy);
 }
+
+#[test]
+fn workspace_symbols_come_from_files_that_are_not_open_too() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("lib")).unwrap();
+    for name in ["open.mlir", "lib/closed.mlir"] {
+        std::fs::write(
+            folder.path().join(name),
+            "module {\n  toy.func @answer() {\n    toy.call @another()\n  }\n}",
+        )
+        .unwrap();
+    }
+    let mut client = Client::spawn(&mut support::product(&[]));
+    client.request(
+        "initialize",
+        json!({"capabilities": {}, "rootUri": format!("file://{}", folder.path().display())}),
+    );
+    client.open(&folder.path().join("open.mlir"), SOURCE);
+    let found = client.request("workspace/symbol", json!({"query": "an"}));
+    let ranges: Vec<&Value> =
+        found.as_array().unwrap().iter().map(|it| &it["location"]["range"]).collect();
+    assert_eq!(ranges, [&range(6, 10, 17), &range(1, 11, 18)]);
+}

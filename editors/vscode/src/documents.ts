@@ -2,9 +2,10 @@
 import * as vscode from "vscode";
 import type { At, InDocument, Range } from "./protocol";
 
+// Old versions in a diff are left out, since their diagnostics would double those of the file.
 // `.ll` files are matched by name, so that their language stays with whichever extension has it.
 export const SERVED = [
-  { language: "mlir" },
+  ...["file", "untitled", "vscode-vfs", "vscode-notebook-cell"].map((scheme) => ({ scheme, language: "mlir" })),
   { scheme: "file", pattern: "**/*.ll" },
   { scheme: "file", pattern: "**/mlir-analyzer.toml" },
 ];
@@ -14,7 +15,7 @@ export function isServed(document: vscode.TextDocument): boolean {
 }
 
 export function holdsIr(document: vscode.TextDocument): boolean {
-  return document.languageId === "mlir" || document.fileName.endsWith(".ll");
+  return isServed(document) && !document.fileName.endsWith(".toml");
 }
 
 export function inDocument(uri: vscode.Uri): InDocument {

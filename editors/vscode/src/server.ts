@@ -98,7 +98,7 @@ export class Server {
       outputChannel: this.output,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       connectionOptions: { maxRestartCount: MAX_RESTARTS },
-      synchronize: { configurationSection: SECTION, fileEvents: this.watcher },
+      synchronize: { configurationSection: SECTION },
       initializationOptions: () => ({
         ...(JSON.parse(JSON.stringify(vscode.workspace.getConfiguration(SECTION))) as object),
         trusted: vscode.workspace.isTrusted,

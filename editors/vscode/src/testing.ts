@@ -1,6 +1,6 @@
 // Lists the cases of files with RUN lines in the Testing view, and runs them.
 import * as vscode from "vscode";
-import { asRange, inDocument } from "./documents";
+import { asRange, inDocument, isServed } from "./documents";
 import type { TestResult } from "./protocol";
 import type { Server } from "./server";
 import { Latest, messageOf } from "./util";
@@ -20,7 +20,7 @@ export class Testing {
     this.controller.refreshHandler = () => this.findFiles();
     this.controller.createRunProfile("Run", vscode.TestRunProfileKind.Run, (run, token) => this.run(run, token), true);
     const list = (document: vscode.TextDocument | undefined): void => {
-      if (document?.languageId !== "mlir") return;
+      if (document?.languageId !== "mlir" || !isServed(document)) return;
       this.refresh.schedule(PAUSE_MS, () => this.list(document.uri).catch(() => undefined));
     };
     context.subscriptions.push(

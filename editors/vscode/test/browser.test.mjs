@@ -8,6 +8,7 @@ import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createVSIX } from "@vscode/vsce";
 import { chromium } from "playwright-core";
 import { extension, ifExists, needing, onPath } from "./tools.mjs";
 
@@ -43,6 +44,7 @@ const SETTINGS = {
   "editor.minimap.enabled": false,
   "editor.quickSuggestions": { other: false },
   "editor.fontSize": 13,
+  "editor.hover.above": false,
   "files.autoSave": "off",
   "telemetry.telemetryLevel": "off",
   "extensions.autoCheckUpdates": false,
@@ -50,6 +52,18 @@ const SETTINGS = {
   "git.enabled": false,
   "mlir-analyzer.pipeline": "canonicalize,lower-affine,cse,convert-scf-to-cf",
 };
+
+/** An empty extension under the name of LLVM's, with its one setting. */
+async function standInForOfficialExtension(home) {
+  const [cwd, packagePath] = [join(home, "official"), join(home, "official.vsix")];
+  const properties = { "mlir.server_path": { type: "string" } };
+  const manifest = { name: "vscode-mlir", publisher: "llvm-vs-code-extensions", version: "0.0.1", files: ["package.json"] };
+  mkdirSync(cwd);
+  const contributes = { configuration: { properties } };
+  writeFileSync(join(cwd, "package.json"), JSON.stringify({ ...manifest, engines: { vscode: "*" }, contributes }));
+  await createVSIX({ cwd, packagePath, dependencies: false, skipLicense: true, allowMissingRepository: true });
+  return packagePath;
+}
 
 async function startEditor(t, home) {
   const folders = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
@@ -59,6 +73,7 @@ async function startEditor(t, home) {
   // code-server needs the Node.js that was installed beside it.
   env.PATH = dirname(tools["code-server"]) + delimiter + env.PATH;
   execFileSync(tools["code-server"], [...flags, "--install-extension", tools["mlir-analyzer.vsix"]], { env });
+  execFileSync(tools["code-server"], [...flags, "--install-extension", await standInForOfficialExtension(home)], { env });
   const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
   const editor = spawn(tools["code-server"], [...flags, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
     env,
@@ -98,7 +113,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
 
   const browser = await chromium.launch({ executablePath: tools.chromium, args: ["--disable-gpu", "--disable-quic"] });
   t.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1400, height: 720 } });
+  const page = await browser.newPage({ viewport: { width: 1500, height: 640 } });
   page.setDefaultTimeout(PATIENCE_MS);
   const { keyboard } = page;
   const shoot = (name) => page.screenshot({ path: join(extension, "screenshots", `${name}.png`) });
@@ -113,12 +128,16 @@ test("the extension in VS Code", needing(tools), async (t) => {
   };
   const command = (name) => quickInput("F1", `>${name}`, name);
   const goTo = async (line, column) => {
-    await source.click({ position: { x: 300, y: 500 } });
+    await source.click({ position: { x: 300, y: 480 } });
     await quickInput("Control+g", `:${line}:${column}`, new RegExp(`line ${line}`, "i"));
   };
   const codeAction = async (title) => {
-    await keyboard.press("Control+.");
-    await page.locator(".action-widget .monaco-list-row", { hasText: title }).first().waitFor();
+    // The editor drops the request when its own, made after each move of the cursor, overtakes it.
+    const row = page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
+    await eventually(title, async () => {
+      await keyboard.press("Control+.");
+      return row.waitFor({ timeout: 5000 }).then(() => true, () => false);
+    });
     const focused = page.locator(".action-widget .monaco-list-row.focused");
     while (!(await focused.innerText()).includes(title)) await keyboard.press("ArrowDown");
     await keyboard.press("Enter");
@@ -205,8 +224,9 @@ test("the extension in VS Code", needing(tools), async (t) => {
   });
 
   await step("updates while typing, beside a broken function", async () => {
-    await goTo(14, 43);
-    await keyboard.press("Backspace");
+    await goTo(15, 10);
+    await keyboard.press("Shift+End");
+    await keyboard.insertText("%narrow : i64");
     await squiggle.waitFor();
     await goTo(3, 33);
     await keyboard.press("Backspace");
@@ -214,6 +234,10 @@ test("the extension in VS Code", needing(tools), async (t) => {
     await preview.locator(".line", { hasText: "arith.constant 60" }).waitFor();
     await goTo(5, 12);
     await preview.locator(".line.traced:not(.removed)", { hasText: "memref.load %b" }).waitFor();
+    await page.mouse.move(0, 0);
+    const box = await squiggle.boundingBox();
+    await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 5 });
+    await page.locator(".monaco-hover", { hasText: "mlir-analyzer" }).waitFor();
     await shoot("dark");
   });
 
@@ -262,6 +286,16 @@ test("the extension in VS Code", needing(tools), async (t) => {
     await goTo(1, 12);
     await command("Show or Focus Hover");
     await page.locator(".monaco-hover", { hasText: "@dot" }).waitFor();
+  });
+
+  await step("offers a choice when LLVM's extension runs a server too", async () => {
+    await squiggle.waitFor();
+    mkdirSync(join(workspace, ".vscode"));
+    writeFileSync(join(workspace, ".vscode", "settings.json"), JSON.stringify({ "mlir.server_path": "mlir-lsp-server" }));
+    await page.locator(".notification-toast", { hasText: "holding back its diagnostics" }).waitFor();
+    await squiggle.waitFor({ state: "detached" });
+    writeFileSync(join(workspace, ".vscode", "settings.json"), "{}");
+    await squiggle.waitFor();
   });
 
   await step("runs a test from the Testing view", async () => {

@@ -14,8 +14,8 @@ const TOKEN = new RegExp(
     /(?<value>%[\w$.#-]+)/,
     /(?<label>\^[\w$.-]+)/,
     /(?<symbol>@[\w$.]+)/,
-    /(?<type>![\w$.]+|(?<=\b|\dx|\?x)(?:[su]?i\d+|b?f\d+\w*|index|memref|tensor|vector|complex)\b)/,
     /(?<op>[A-Za-z_][\w$]*\.[\w$.]+|\b(?:return|call|module)\b)/,
+    /(?<type>![\w$.]+|(?<=\b|\dx|\?x)(?:[su]?i\d+|b?f\d+\w*|index|memref|tensor|vector|complex)\b)/,
     /(?<number>#[\w$.]+|\b\d+(?:\.\d*(?:e[-+]?\d+)?)?)/,
   ]
     .map(({ source }) => source)

@@ -41,8 +41,8 @@ impl Client {
     }
 }
 
-pub(crate) fn of_server() -> InitializeResult {
-    let capabilities = json!({
+pub(crate) fn of_server(client: &Client) -> InitializeResult {
+    let mut capabilities = json!({
         "positionEncoding": "utf-16",
         "textDocumentSync": {"openClose": true, "change": 2, "save": true},
         "hoverProvider": true,
@@ -70,8 +70,11 @@ pub(crate) fn of_server() -> InitializeResult {
         },
         "inlayHintProvider": true,
         "codeLensProvider": {},
-        "executeCommandProvider": {"commands": commands::served()},
     });
+    // VS Code lets only one client register a command, and LLVM's extension may start this server too.
+    if !client.has_own_commands {
+        capabilities["executeCommandProvider"] = json!({"commands": commands::served()});
+    }
     let info = json!({"name": "mlir-analyzer", "version": env!("CARGO_PKG_VERSION")});
     serde_json::from_value(json!({"capabilities": capabilities, "serverInfo": info}))
         .expect("the capabilities are LSP's")

@@ -231,7 +231,7 @@ impl Server {
         round: Round,
         cancel: &Cancel,
     ) -> Vec<Diagnostic> {
-        if !open.document.is_fresh() || binary_format(open).is_some() {
+        if !open.document.is_fresh() || is_bytecode(open) {
             return verified(open);
         }
         let has_loaded = open.load_dialects(text, cancel);
@@ -275,17 +275,21 @@ fn internal_error(panic: &str) -> Diagnostic {
     *Diagnostic::error(Span::default(), format!("internal error: {panic}"))
 }
 
-/// What to do about a file that is not text. The editor has replaced its bytes that are not UTF-8.
-fn binary_format(open: &Open) -> Option<String> {
+/// The editor has replaced the bytes that are not UTF-8, or read them as Latin-1.
+fn is_bytecode(open: &Open) -> bool {
     let start: Vec<char> = open.document.rope().chars().take(4).collect();
-    let ['M', 'L', '\u{fffd}' | '\u{ef}', 'R'] = start[..] else { return None };
-    ir_driver::input::decode(b"ML\xefR".to_vec()).err()
+    matches!(start[..], ['M', 'L', '\u{fffd}' | '\u{ef}', 'R'])
+}
+
+/// What the command line says of bytecode.
+pub(crate) fn bytecode_advice() -> String {
+    ir_driver::input::decode(b"ML\xefR".to_vec()).err().unwrap_or_default()
 }
 
 /// What is known without running anything.
 fn verified(open: &Open) -> Vec<Diagnostic> {
-    if let Some(advice) = binary_format(open) {
-        return vec![*Diagnostic::error(Span::new(0, 1), advice)];
+    if is_bytecode(open) {
+        return vec![*Diagnostic::error(Span::new(0, 1), bytecode_advice())];
     }
     let mut found = if open.document.is_fresh() { open.document.diagnostics() } else { Vec::new() };
     if !found.is_empty() && ide::is_log(&open.document) {

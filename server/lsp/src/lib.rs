@@ -6,6 +6,7 @@
 mod capabilities;
 mod checking;
 mod diagnostics;
+mod files_on_disk;
 mod handlers;
 mod job;
 mod main_loop;

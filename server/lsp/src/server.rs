@@ -2,6 +2,7 @@
 
 use crate::capabilities::Client;
 use crate::checking::Published;
+use crate::files_on_disk::FilesOnDisk;
 use crate::job::{Failure, Reply};
 use crate::open::{Open, path_of};
 use crate::progress::{self, Progress};
@@ -75,6 +76,7 @@ pub(crate) struct Server {
     pub outbox: Arc<Outbox>,
     pub progress: Arc<progress::Shown>,
     pub interrupt: Interrupt,
+    pub files_on_disk: FilesOnDisk,
     client: OnceLock<Client>,
     state: Mutex<State>,
 }
@@ -89,8 +91,8 @@ impl Server {
     pub fn new(registry: Registry, outbox: Arc<Outbox>) -> Server {
         let registry = Arc::new(registry);
         let workspace = Workspace::new(registry.clone());
-        let (progress, interrupt, client, state) = Default::default();
-        Server { registry, workspace, outbox, progress, interrupt, client, state }
+        let (progress, interrupt, files_on_disk, client, state) = Default::default();
+        Server { registry, workspace, outbox, progress, interrupt, files_on_disk, client, state }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {

@@ -59,6 +59,7 @@ impl Dispatcher {
             .custom_method("mlir/reduce", Backend::reduce)
             .custom_method("mlir/tests", Backend::tests)
             .custom_method("mlir/runTests", Backend::run_tests)
+            .custom_method("mlir/convertFromBytecode", Backend::convert_bytecode)
             .custom_method("window/workDoneProgress/cancel", Backend::cancel_progress)
             .finish();
         Dispatcher { server, service, in_flight: JoinSet::new() }
@@ -170,6 +171,11 @@ impl Backend {
         Ok(preview::passes(&self.0.registry))
     }
 
+    /// LLVM's extension asks this when a `.mlirbc` file is opened.
+    async fn convert_bytecode(&self, _: Value) -> Result<Value> {
+        Err(Failure::Refused(crate::checking::bytecode_advice()).into())
+    }
+
     async fn cancel_progress(&self, params: WorkDoneProgressCancelParams) {
         if let NumberOrString::String(token) = params.token {
             self.0.progress.cancel(&token);
@@ -211,7 +217,7 @@ macro_rules! language_server {
 
             async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
                 self.0.initialize(params);
-                Ok(capabilities::of_server())
+                Ok(capabilities::of_server(self.0.client()))
             }
 
             async fn initialized(&self, _: InitializedParams) {
@@ -248,8 +254,9 @@ macro_rules! language_server {
             }
 
             async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
-                let documents = self.0.snapshots();
-                Ok(crate::job::on_worker(move || Ok(Some(navigation::workspace_symbols(&documents, &params.query)))).await?)
+                let (server, documents) = (self.0.clone(), self.0.snapshots());
+                let search = move || Ok(Some(navigation::workspace_symbols(&server, &documents, &params.query)));
+                Ok(crate::job::on_worker(search).await?)
             }
 
             async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {

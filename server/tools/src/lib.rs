@@ -28,7 +28,7 @@ pub use ir_driver::expected::Expectations;
 pub use lit::{TestCase, TestOutcome, TestResult, test_cases};
 pub use plan::{Native, Origin, Plan};
 pub use process::{Folder, end_children, end_children_on_signal};
-pub use project::{Problems, Project, Workspace};
+pub use project::{EXTENSIONS, Problems, Project, Workspace, is_mlir_file};
 pub use settings::{SETTINGS_FILE, UserSettings};
 pub use slice::{extract, function_named};
 pub use tool::{ToolPreview, ToolStage};

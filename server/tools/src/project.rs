@@ -10,6 +10,13 @@ use crate::dialects::Loaded;
 use crate::settings::{FileSettings, UserSettings};
 use crate::tool::Run;
 
+/// The files that are taken from a folder.
+pub const EXTENSIONS: [&str; 4] = ["mlir", "cir", "ttir", "ttgir"];
+
+pub fn is_mlir_file(path: &Path) -> bool {
+    path.extension().is_some_and(|end| EXTENSIONS.iter().any(|known| end == *known))
+}
+
 /// What all documents share: the built-in dialects and passes, and the results of child processes.
 pub struct Workspace {
     registry: Arc<Registry>,

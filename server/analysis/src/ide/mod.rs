@@ -33,7 +33,9 @@ pub use hover::{Hover, HoverPart, hover};
 pub use import::import_preview;
 pub use log::{is_log, log_preview};
 pub use names::{Reference, definition, references};
-pub use outline::{Call, Item, ItemKind, callees, callers, function_at, item_at, outline};
+pub use outline::{
+    Call, Item, ItemKind, callees, callers, evident_symbols, function_at, item_at, outline,
+};
 pub use rename::{rename, rename_target};
 pub use signature::{Signature, signature};
 pub use stages::{Staged, edit_stages};

@@ -3,6 +3,7 @@
 use super::cursor::{Cursor, declaration, extent};
 use super::elided;
 use super::names::{Entity, for_each_symbol, symbol_span};
+use super::sketch::Sketch;
 use crate::{Document, UnitKind, UnitRef};
 use ir::parse::Alias;
 use ir::{OpRef, Span, Trait};
@@ -79,6 +80,35 @@ pub fn outline(document: &Document) -> Vec<Item> {
         }
         if unit.kind() == UnitKind::ModuleClose {
             modules.pop();
+        }
+    }
+    items
+}
+
+/// The symbols at the top level and in modules, told from tokens alone. That is far quicker than parsing.
+pub fn evident_symbols(text: &str) -> Vec<Item> {
+    let mut items = Vec::new();
+    for chunk in ir::parse::split_chunks(text) {
+        let (start, code) = (chunk.start, &text[chunk]);
+        let sketch = Sketch::of(code);
+        let name_of = |op: usize| sketch.ops[op].name.map_or("", |name| &code[name.range()]);
+        for (index, op) in sketch.ops.iter().enumerate() {
+            let is_in_table =
+                sketch.parent(index).is_none_or(|parent| name_of(parent).ends_with("module"));
+            let Some(symbol) = op.symbol.filter(|_| is_in_table) else { continue };
+            items.push(Item {
+                name: format!("@{}", ir::parse::symbol_of(&code[symbol.range()])),
+                detail: name_of(index).to_owned(),
+                kind: match name_of(index) {
+                    "module" | "builtin.module" => ItemKind::Module,
+                    name if name.contains("global") => ItemKind::Global,
+                    _ => ItemKind::Function,
+                },
+                span: op.span.shifted(start),
+                name_span: symbol.shifted(start),
+                has_body: code[op.span.range()].ends_with('}'),
+                run_arguments: None,
+            });
         }
     }
     items

@@ -57,6 +57,10 @@ impl<'a> Template<'a> {
                 _ => {}
             }
         }
+        // A constant's type is written as part of its value.
+        if spec.has(ir::Trait::Constant) && parts.len() == 1 && !spec.relations.is_empty() {
+            parts.extend([Part::Literal(":"), Part::Blank("type".into(), None)]);
+        }
         (!spec.syntax.is_empty() && spec.hooks.parse.is_none()).then_some(Template(parts))
     }
 

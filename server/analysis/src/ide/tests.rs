@@ -59,12 +59,39 @@ fn fixed(text: &str) -> Vec<String> {
 
 #[test]
 fn hover_tells_a_values_type_origin_constant_and_fate() {
-    expect![""].assert_eq(&hovered(&in_function(
+    expect![[r#"
+        %four : i32
+        Constant 4 : i32
+        Result of arith.muli, with 1 use:
+        %four = arith.muli %two, %two : i32
+    "#]].assert_eq(&hovered(&in_function(
         "%two = arith.constant 2 : i32\n  %four = arith.muli %two, %two : i32\n  %r = arith.addi %fo$0ur, %n : i32",
     )));
-    expect![""].assert_eq(&hovered(&in_function("%v$0 = affine.load %m[3] : memref<8xf32>")));
-    expect![""].assert_eq(&hovered(&in_function("%r = arith.cm$0pi eq, %n, %n : i32")));
-    expect![""].assert_eq(&hovered("func.func @f() {\n  cf.br ^a$0\n^a:\n  cf.br ^a\n}"));
+    expect![[r#"
+        %v : f32
+        Result of affine.load, with 0 uses:
+        %v = affine.load %m[3] : memref<8xf32>
+        After lower-affine:
+        %c3 = arith.constant 3 : index
+        %v = memref.load %m[%c3] : memref<8xf32>
+    "#]]
+    .assert_eq(&hovered(&in_function("%v$0 = affine.load %m[3] : memref<8xf32>")));
+    expect![[r#"
+        arith.cmpi
+        Compares integers. The predicate says whether they count as signed.
+        arith.cmpi predicate, %lhs, %rhs : type
+        operand   lhs: signless-integer-like
+        operand   rhs: signless-integer-like
+        attribute predicate: eq, ne, slt, sle, sgt, sge, ult, ule, ugt, uge
+        result    result: bool-like
+    "#]]
+    .assert_eq(&hovered(&in_function("%r = arith.cm$0pi eq, %n, %n : i32")));
+    expect![[r#"
+        ^a:
+        Predecessors: ^a, the entry block
+        Successors: ^a
+    "#]]
+    .assert_eq(&hovered("func.func @f() {\n  cf.br ^a$0\n^a:\n  cf.br ^a\n}"));
 }
 
 #[test]
@@ -193,7 +220,18 @@ fn completion_gives_ops_with_a_snippet() {
     };
     let names =
         ["arith.cmpi", "memref.load", "call", "return", "cf.cond_br", "scf.for", "arith.constant"];
-    expect![""].assert_eq(&names.map(snippet).concat());
+    expect![[r#"
+        arith.cmpi ${1|eq,ne,slt,sle,sgt,sge,ult,ule,ugt,uge|}, ${2:%lhs}, ${3:%rhs} : ${4:type}
+        memref.load ${1:%memref}[${2:%indices}] : ${3:type}
+        call ${1:@callee}(${2:%operands}) : ${3:(types) -> type}
+        return ${1:%operands} : ${2:types}
+        cf.cond_br ${1:%condition}, ${2:^trueDest}, ${3:^falseDest}
+        scf.for ${1:%i} = ${2:%start} to ${3:%end} step ${4:%step} {
+        	$5
+        }
+        arith.constant ${1:value} : ${2:type}
+    "#]]
+    .assert_eq(&names.map(snippet).concat());
 }
 
 #[test]

@@ -121,6 +121,23 @@ impl<'a> Line<'a> {
         self.text.trim_start().starts_with('"')
     }
 
+    /// Whether a second op on the line, outside all braces, has results.
+    fn defines_value_later(&self) -> bool {
+        let code = self.code();
+        if !code.contains('%') || !code.contains('=') {
+            return false;
+        }
+        let (mut depth, mut recent) = (0, [Tok::End; 2]);
+        Lexer::new(code).any(|token| {
+            depth += i64::from(token.kind == Tok::LBrace) - i64::from(token.kind == Tok::RBrace);
+            let follows_results = matches!(recent, [Tok::Percent | Tok::Int, Tok::Equal]);
+            recent = [recent[1], token.kind];
+            let is_op = matches!(token.kind, Tok::Bare | Tok::String)
+                && code[token.span.range()].contains('.');
+            depth <= 0 && follows_results && is_op
+        })
+    }
+
     pub fn start(&self) -> Start {
         let mut tokens = Lexer::new(self.code());
         let first = tokens.next_token();
@@ -143,6 +160,7 @@ impl<'a> Line<'a> {
             Tok::Bare | Tok::String => match (first.kind, kinds.next()) {
                 (Tok::String, next) if next != Some(Tok::LParen) => Start::Other,
                 (_, Some(Tok::Equal)) => Start::Other,
+                _ if self.defines_value_later() => Start::Value,
                 _ if word == "module" || word == "builtin.module" => Start::Module,
                 (Tok::Bare, _) if !word.contains('.') => Start::Other,
                 _ if HEADER_ENDINGS.iter().any(|ending| word.ends_with(ending)) => Start::Header,

@@ -14,7 +14,7 @@ use serde_json::json;
 
 const PREVIEW: CodeActionKind = CodeActionKind::new("refactor.preview");
 /// Editors ask for actions at each move of the cursor, so passes are not tried on more text than this.
-const MAX_TRIED_BYTES: usize = 256 << 10;
+pub(super) const MAX_TRIED_BYTES: usize = 256 << 10;
 
 /// What an action will do, once it is chosen.
 #[derive(Deserialize, Serialize)]

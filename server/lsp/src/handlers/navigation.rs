@@ -3,7 +3,8 @@
 use super::markdown;
 use crate::diagnostics::file_location;
 use crate::job::{Job, Reply};
-use crate::open::Open;
+use crate::open::{Open, path_of};
+use crate::server::Server;
 use crate::types::*;
 use analysis::ide::{self, Item, ItemKind};
 use ir::{Place, Span};
@@ -87,8 +88,7 @@ fn title(item: &Item) -> String {
 }
 
 #[expect(deprecated, reason = "the field `deprecated` must be given")]
-fn flat(open: &Open, item: &Item) -> SymbolInformation {
-    let location = location(open, item.name_span);
+fn flat(location: Location, item: &Item) -> SymbolInformation {
     SymbolInformation {
         name: title(item),
         kind: kind(item),
@@ -131,18 +131,36 @@ pub(crate) fn outline(job: &Job, _: DocumentSymbolParams) -> Reply<Option<Docume
             &mut items.into_iter().peekable(),
             u32::MAX,
         )),
-        false => {
-            DocumentSymbolResponse::Flat(items.iter().map(|item| flat(&job.open, item)).collect())
-        }
+        false => DocumentSymbolResponse::Flat(
+            items.iter().map(|item| flat(location(&job.open, item.name_span), item)).collect(),
+        ),
     }))
 }
 
-pub(crate) fn workspace_symbols(documents: &[Open], query: &str) -> Vec<SymbolInformation> {
+/// Those of the open documents, then those of the other files in the workspace.
+pub(crate) fn workspace_symbols(
+    server: &Server,
+    documents: &[Open],
+    query: &str,
+) -> Vec<SymbolInformation> {
     let all = documents
         .iter()
         .flat_map(|open| ide::outline(&open.document).into_iter().map(move |item| (open, item)));
-    let matching = all.filter(|(_, item)| ide::matches_loosely(query, &item.name));
-    matching.take(MAX_WORKSPACE_SYMBOLS).map(|(open, item)| flat(open, &item)).collect()
+    let in_open = all.filter(|(_, item)| ide::matches_loosely(query, &item.name));
+    let in_open = in_open.map(|(open, item)| flat(location(open, item.name_span), &item));
+    let root = server.state().settings.user.root.clone();
+    let mut files = root.map(|root| server.files_on_disk.below(&root)).unwrap_or_default();
+    files.retain(|file| {
+        documents.iter().all(|open| path_of(&open.uri).as_ref() != Some(&file.path))
+    });
+    let on_disk = files.iter().flat_map(|file| {
+        let matching =
+            file.items.iter().filter(|(item, _)| ide::matches_loosely(query, &item.name));
+        matching.filter_map(|(item, range)| {
+            Some(flat(Location::new(Url::from_file_path(&file.path).ok()?, *range), item))
+        })
+    });
+    in_open.chain(on_disk).take(MAX_WORKSPACE_SYMBOLS).collect()
 }
 
 fn call_item(open: &Open, item: Item) -> CallHierarchyItem {

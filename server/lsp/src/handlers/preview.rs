@@ -188,6 +188,7 @@ pub(crate) fn pipeline(job: &Job, at: At) -> Reply<Value> {
     if plan.origin == tools::Origin::Automatic
         && job.document().pipeline().is_none()
         && let Ok(unit) = unit_near(job, job.offset(at.position))
+        && unit.text().len() <= super::actions::MAX_TRIED_BYTES
     {
         let mut passes = Vec::new();
         unit.observe(None, &job.cancel, &mut |moment| {
