@@ -2,6 +2,8 @@
 
 mod features;
 mod misbehaving;
+#[cfg(unix)]
+mod own_tool;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -8,7 +8,7 @@ use crate::server::{Entry, Server, Settings};
 use crate::types::{self, DiagnosticTag, PublishDiagnosticsParams, Url};
 use analysis::ide;
 use ir::{Cancel, Diagnostic, Span};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::task::AbortHandle;
@@ -37,6 +37,8 @@ pub(crate) struct Published {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Round {
+    /// Comes just before the next, if the user's tool runs: that tool on the function in view alone.
+    InView,
     Pipeline,
     /// Also the whole module through the user's tool.
     Whole,
@@ -169,9 +171,16 @@ impl Server {
                     return;
                 };
                 let (worker, cancel) = (server.clone(), cancel.clone());
-                if let Err(failure) =
-                    on_worker(move || Ok(worker.check(open, round, &cancel))).await
-                {
+                let work = move || {
+                    if round == Round::Pipeline
+                        && open.is_mlir()
+                        && open.plan(&open.text(), None).has_tool()
+                    {
+                        worker.check(open.clone(), Round::InView, &cancel);
+                    }
+                    Ok(worker.check(open, round, &cancel))
+                };
+                if let Err(failure) = on_worker(work).await {
                     crate::log(&format!("checking {uri} failed: {failure:?}"));
                 }
             }
@@ -211,7 +220,9 @@ impl Server {
             if list != entry.published.list || !(open.is_mlir() || entry.published.has_lowered) {
                 self.publish(entry, list);
             }
-            (entry.published.has_lowered, entry.open.validated) = (true, open.validated.clone());
+            entry.published.has_lowered |= round != Round::InView;
+            entry.open.validated = open.validated.clone();
+            entry.open.overruled = open.overruled.clone();
             let old = std::mem::replace(&mut entry.published.others, others.clone());
             let is_cured =
                 |uri: &&Url| !others.contains_key(uri) && !state.documents.contains_key(uri);
@@ -259,15 +270,19 @@ impl Server {
         }
         let effort = Effort {
             focus: open.focus,
-            whole_module: round != Round::Pipeline,
+            only_in_view: round == Round::InView,
+            whole_module: matches!(round, Round::Whole | Round::Validation),
             ..Effort::default()
         };
-        plan.finish(
-            text,
-            [open.document.diagnostics(), open.validated.clone()].concat(),
-            effort,
-            cancel,
-        )
+        let ours = open.document.diagnostics();
+        let found = plan.finish(text, [ours.as_slice(), &open.validated].concat(), effort, cancel);
+        let kept: HashSet<&str> = found.iter().map(|it| it.message.as_str()).collect();
+        let overruled = ours
+            .into_iter()
+            .map(|it| it.message)
+            .filter(|it| plan.has_tool() && !kept.contains(it.as_str()));
+        open.overruled = Arc::new(overruled.collect());
+        found
     }
 }
 
@@ -296,6 +311,7 @@ fn verified(open: &Open) -> Vec<Diagnostic> {
         // A dump of one function lacks the symbols that it uses.
         found.retain(|it| !it.message.contains("does not reference"));
     }
+    found.retain(|it| !open.overruled.contains(&it.message));
     if !found.is_empty() && open.may_have_expectations {
         Expectations::scan(&open.text()).hide_met(&mut found);
     }

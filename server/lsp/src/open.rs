@@ -45,6 +45,8 @@ pub(crate) struct Open {
     pub may_have_expectations: bool,
     /// What validation found in this text.
     pub validated: Vec<Diagnostic>,
+    /// The messages of ours that the user's tool last overruled. They wait for its next verdict.
+    pub overruled: Arc<std::collections::HashSet<String>>,
     /// Raised once the text or its settings have changed, which outdates the work on this snapshot.
     pub outdated: Cancel,
 }
@@ -86,6 +88,7 @@ impl Open {
             focus: None,
             may_have_expectations: item.text.contains(EXPECTATION),
             validated: Vec::new(),
+            overruled: Arc::default(),
             outdated: Cancel::default(),
         };
         open.document.set_inputs((**open.project.inputs()).clone());

@@ -15,7 +15,7 @@ use crate::documents::{self, Document, Refusal};
 
 pub fn run(workspace: &Workspace, arguments: &Check) -> Result<u8, Refusal> {
     let validate = if arguments.validate { Validate::All } else { Validate::No };
-    let effort = Effort { focus: None, whole_module: true, validate };
+    let effort = Effort { whole_module: true, validate, ..Effort::default() };
     let mut findings = Findings { format: arguments.format, status: 0, json: Vec::new() };
     let mut seen = HashSet::new();
     for path in documents::files(&arguments.paths)? {

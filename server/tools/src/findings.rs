@@ -24,6 +24,9 @@ pub enum Validate {
 pub struct Effort {
     /// An offset in the function in view.
     pub focus: Option<usize>,
+    /// For a quick first answer: a tool runs only on that function, cached results stand for the
+    /// others, and `CHECK` lines are left out.
+    pub only_in_view: bool,
     /// Whether a tool also gets the whole module.
     pub whole_module: bool,
     pub validate: Validate,
@@ -89,7 +92,9 @@ impl Plan {
         }
         self.settle_expectations(text, &judged, &mut all);
         all.extend(self.mistake().map(|mistake| self.general_error(mistake)));
-        all.extend(self.project.live_checks(text, &self.run_lines, cancel));
+        if !effort.only_in_view {
+            all.extend(self.project.live_checks(text, &self.run_lines, cancel));
+        }
         all.sort_by_key(|diagnostic| diagnostic.span.start);
         let mut seen = HashSet::new();
         all.retain(|diagnostic| seen.insert((diagnostic.span, diagnostic.message.clone())));

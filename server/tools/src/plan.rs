@@ -222,6 +222,11 @@ impl Plan {
         self.pipeline_tool().map_or("built-in".into(), |tool| tool.program.name())
     }
 
+    /// Whether a program of the user's verifies the functions.
+    pub fn has_tool(&self) -> bool {
+        self.tool.is_some()
+    }
+
     /// The tool, if it runs the pipeline. Beside the automatic pipeline it only verifies.
     pub(crate) fn pipeline_tool(&self) -> Option<&Tool> {
         self.tool.as_ref().filter(|_| self.origin != Origin::Automatic)

@@ -42,6 +42,12 @@ pub(crate) enum Ending {
     NotStarted(String),
 }
 
+impl Ending {
+    pub fn is_limit(&self) -> bool {
+        matches!(self, Ending::Time(_) | Ending::Memory(_) | Ending::Output(_))
+    }
+}
+
 impl std::fmt::Display for Ending {
     /// Continues a sentence that starts with the program's name.
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -204,7 +204,10 @@ pub struct Memory {
     pub(super) buffers: FxHashMap<u64, Buffer>,
     pub(super) globals: IndexMap<Name, View>,
     allocations: u64,
-    stack: Vec<u64>,
+    /// Each buffer on the stack, with the bytes in use up to its end.
+    stack: Vec<(u64, u64)>,
+    /// The most that the stack has held.
+    pub(super) stack_bytes: u64,
     written: usize,
 }
 
@@ -246,7 +249,13 @@ impl Memory {
     /// A buffer that lives until the innermost allocation scope ends.
     pub fn allocate_on_stack(&mut self, ty: &Type, sizes: Vec<i64>) -> Run<View> {
         let view = self.add_view(ty, sizes, Fill::Uninitialized)?;
-        self.stack.push(view.buffer);
+        let bits = view.element.element_or_self().bit_width().unwrap_or(64);
+        let lanes = view.element.element_count().unwrap_or(1) as u64;
+        let bytes =
+            (view.extent() as u64).saturating_mul(lanes).saturating_mul(bits.div_ceil(8).into());
+        let top = self.stack.last().map_or(0, |(_, top)| *top).saturating_add(bytes);
+        self.stack.push((view.buffer, top));
+        self.stack_bytes = self.stack_bytes.max(top);
         Ok(view)
     }
 
@@ -280,7 +289,7 @@ impl Memory {
     }
 
     pub(super) fn unwind_stack(&mut self, mark: usize) {
-        self.stack.split_off(mark).into_iter().for_each(|buffer| self.release(buffer));
+        self.stack.split_off(mark).into_iter().for_each(|(buffer, _)| self.release(buffer));
     }
 
     pub(super) fn is_writable(&self, view: &View) -> bool {

@@ -13,6 +13,8 @@ use std::collections::BTreeSet;
 const STEP_ALLOWANCE: u64 = 16;
 /// A function that runs into a limit this often, and never ends, is given up.
 const MAX_FRUITLESS_TRIALS: u32 = 3;
+/// A function that fitted well into this, and no longer fits, would crash when compiled.
+const USUAL_STACK_BYTES: u64 = 8 << 20;
 
 #[derive(Clone, Debug)]
 pub struct ValidationOptions {
@@ -169,6 +171,11 @@ fn first_difference(old: &Observed, new: &Observed, names: &[String]) -> Run<Opt
         return Ok(Some(difference));
     }
     let (Ok(old_results), Ok(new_results)) = (&old.results, &new.results) else { return Ok(None) };
+    let stack = |run: &Observed| run.memory.stack_bytes;
+    if stack(old) <= USUAL_STACK_BYTES / 8 && stack(new) > USUAL_STACK_BYTES {
+        let needs = |run| format!("its buffers need {} bytes of stack", stack(run));
+        return Ok(Some((needs(old), format!("{}, more than a process usually has", needs(new)))));
+    }
     let result = |position| format!("result {position}");
     match list_difference(old_results, new_results, result) {
         None => memory_difference(old, new, names),

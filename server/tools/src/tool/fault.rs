@@ -174,6 +174,10 @@ impl Fault {
         if let Some(position) = &self.run.crash.position {
             diagnostic = diagnostic.help_at(place(position), "it stopped here");
         }
+        if self.run.ending.is_limit() {
+            diagnostic = diagnostic
+                .help(format!("[limits] in {} can raise the limit", crate::SETTINGS_FILE));
+        }
         let mut unplaced = Vec::new();
         for (function, position) in &self.run.crash.frames {
             match position {

@@ -7,8 +7,11 @@ use ir::{Cancel, Diagnostic, Registry, Severity, Span};
 
 use super::stderr::Message;
 use super::{Fault, FaultKind, Run, Tool};
+use crate::process::Ending;
 use crate::slice::{Chunk, ItemId, Slice};
 use crate::{Effort, Plan, parallel};
+
+const LARGE_MODULE_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
 pub(crate) struct ToolFindings {
@@ -34,6 +37,15 @@ pub(super) struct Attempt {
 }
 
 impl Attempt {
+    fn is_done(&self) -> bool {
+        self.run.ending != Ending::Cancelled
+    }
+
+    /// Whether it passed a limit that its size alone can explain.
+    fn is_too_large(&self) -> bool {
+        self.run.ending.is_limit() && self.slice.text.len() > LARGE_MODULE_BYTES
+    }
+
     fn has_error(&self) -> bool {
         self.fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::Error)
     }
@@ -59,20 +71,31 @@ impl Tool {
                 judged: Vec::new(),
             };
         }
-        let jobs: Vec<Job> =
-            chunks.iter().map(|chunk| Job { plan, tool: self, registry, chunk, cancel }).collect();
+        let focus = effort.focus.unwrap_or(0);
+        // Under a flag that is raised already, a job gets cached results and starts nothing.
+        let cached_only = Cancel::default();
+        cached_only.cancel();
+        let flag = |is_in_view: bool| {
+            if is_in_view || !effort.only_in_view { cancel } else { &cached_only }
+        };
+        let job = |chunk| Job { plan, tool: self, registry, chunk, cancel };
+        let jobs: Vec<Job> = chunks.iter().map(job).collect();
         let mut units: Vec<(&Job, ItemId)> =
             jobs.iter().flat_map(|job| job.chunk.units().map(move |unit| (job, unit))).collect();
         // The function in view comes first, and then its neighbours.
-        let focus = effort.focus.unwrap_or(0);
         units.sort_by_key(|(job, unit)| job.chunk.distance(*unit, focus));
-        let attempts = parallel::map(&units, cancel, |(job, unit)| job.attempt(&[*unit]));
+        let attempts = parallel::map(&units, cancel, |(job, unit)| {
+            Job { cancel: flag(job.chunk.distance(*unit, focus) == 0), ..**job }.attempt(&[*unit])
+        });
         let mut by_chunk: HashMap<usize, Vec<(ItemId, Attempt)>> = HashMap::new();
         for ((job, unit), attempt) in units.iter().zip(attempts) {
-            by_chunk.entry(job.chunk.range.start).or_default().push((*unit, attempt));
+            if attempt.is_done() {
+                by_chunk.entry(job.chunk.range.start).or_default().push((*unit, attempt));
+            }
         }
         by_chunk.values_mut().for_each(|alone| alone.sort_by_key(|(unit, _)| *unit));
         let report = |job: &Job| {
+            let job = Job { cancel: flag(job.chunk.range.contains(&focus)), ..*job };
             job.report(by_chunk.get(&job.chunk.range.start).map_or(&[], Vec::as_slice), effort)
         };
         let mut all = ToolFindings::default();
@@ -104,11 +127,13 @@ impl Job<'_> {
         // A test's expectations are about the whole chunk. And a function may fail alone only because
         // the pipeline counts on another, so an error is believed only if the whole fails too.
         let is_test = self.chunk.text().contains("expected-");
-        let needs_whole =
-            effort.whole_module || is_test || alone.iter().any(|(_, attempt)| attempt.has_error());
+        let needs_whole = effort.whole_module
+            && alone.iter().all(|(_, attempt)| attempt.fault.is_none())
+            || is_test
+            || alone.iter().any(|(_, attempt)| attempt.has_error());
         let whole =
             (needs_whole && !self.chunk.is_blank()).then(|| self.attempt_on(self.chunk.whole()));
-        let whole = whole.filter(|_| !self.cancel.is_cancelled());
+        let whole = whole.filter(|whole| whole.is_done() && !whole.is_too_large());
         let whole_suffices = whole
             .as_ref()
             .is_some_and(|whole| whole.fault.is_none() || is_test && whole.has_error());
@@ -133,7 +158,8 @@ impl Job<'_> {
                 _ => self.add_messages(Some(*unit), attempt, whole.as_ref(), &mut findings),
             }
         }
-        let Some(whole) = whole else { return findings };
+        let is_complete = alone.len() == self.chunk.units().count();
+        let Some(whole) = whole.filter(|_| is_complete || whole_suffices) else { return findings };
         if whole.is_accepted() || whole_suffices {
             findings.judged.push(Span::new(self.chunk.range.start, self.chunk.range.end));
         }

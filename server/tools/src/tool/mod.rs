@@ -88,8 +88,9 @@ impl Tool {
         if let Some(run) = self.cache.get(key) {
             return run;
         }
-        let finished = match Folder::new() {
-            Ok(folder) => {
+        let finished = match (!cancel.is_cancelled()).then(Folder::new) {
+            None => process::Finished::without_output(Ending::Cancelled),
+            Some(Ok(folder)) => {
                 let mut command = Command::new(&self.program.path);
                 command.args(&arguments).current_dir(folder.path());
                 if !self.symbolizes {
@@ -97,7 +98,9 @@ impl Tool {
                 }
                 process::run(&mut command, input.as_bytes(), self.limits, cancel)
             }
-            Err(error) => process::Finished::without_output(Ending::NotStarted(error.to_string())),
+            Some(Err(error)) => {
+                process::Finished::without_output(Ending::NotStarted(error.to_string()))
+            }
         };
         let stderr = String::from_utf8_lossy(&finished.stderr);
         let run = Arc::new(Run {

@@ -193,6 +193,27 @@ fn only_changed_functions_run_again_until_the_tool_is_rebuilt() {
 }
 
 #[test]
+fn the_quick_answer_runs_only_the_function_in_view() {
+    let folder = Folder::new(WITH_TOOL);
+    let text = functions("a bad c");
+    let lines = |only_in_view| {
+        let effort = Effort { focus: text.find("@c"), only_in_view, ..Effort::default() };
+        folder.plan(&text, "assert").finish(&text, Vec::new(), effort, &Cancel::default()).len()
+    };
+    assert_eq!(lines(true), 0);
+    assert!(folder.calls().iter().all(|call| !call.contains("@a") && !call.contains("@bad")));
+    assert_eq!((lines(false), lines(true)), (1, 1));
+}
+
+#[test]
+fn a_stack_that_no_longer_fits_is_a_miscompile() {
+    let text = "func.func @f() {\n  %0 = arith.constant 0 : i8\n  %1 = arith.constant 1 : i8\n  %n = arith.constant 99 : i8\n  \
+                scf.for %i = %0 to %n step %1 : i8 {\n    %m = memref.alloca() : memref<4xi32>\n  }\n  return\n}\n";
+    let found = Folder::new(WITH_TOOL).check(text, "grow");
+    assert!(found.len() == 1 && found[0].ends_with("more than a process usually has"), "{found:?}");
+}
+
+#[test]
 fn extraction_takes_what_is_needed_and_no_more() {
     let text = "#unused = 1\n#a = 2 : i8\n#b = [#a]\nmodule @m attributes {x.y} {\n  toy.global @g = #b\n  toy.global @other\n  \
                 toy.func @f() {\n    // kept\n    toy.call @h\n  }\n  toy.func @k() {\n    toy.nop\n  }\n  toy.func @h() {\n    toy.load @g\n  }\n}\n";

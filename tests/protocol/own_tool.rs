@@ -1,0 +1,44 @@
+//! The user's own program behind the editor.
+
+use crate::support::client::{Client, error_lines};
+use crate::support::product;
+use serde_json::json;
+
+const STAND_IN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tools/tests/stand-ins/toy-opt");
+
+#[test]
+fn the_function_in_view_is_reported_while_another_hangs() {
+    let folder = tempfile::tempdir().unwrap();
+    let tool = folder.path().join("slow-opt");
+    let script = format!(
+        "#!/bin/sh\nir=$(cat)\ncase $ir in *@slow*) exec sleep 600 ;; esac\necho \"$ir\" | exec '{STAND_IN}' \"$@\"\n"
+    );
+    std::fs::write(&tool, script).unwrap();
+    std::fs::set_permissions(&tool, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    std::fs::write(folder.path().join("mlir-analyzer.toml"), "limits.seconds = 600").unwrap();
+    let mut client = Client::start(
+        &mut product(&[]),
+        json!({"trusted": true, "tool": tool, "pipeline": "assert"}),
+    );
+    client.open(
+        &folder.path().join("a.mlir"),
+        "func.func @bad() {\n  return\n}\nfunc.func @slow() {\n  return\n}\n",
+    );
+    let found = client.diagnostics(|list| !error_lines(list).is_empty());
+    assert_eq!(error_lines(&found), [0]);
+    assert!(found[0]["message"].as_str().unwrap().contains("Assertion `width > 0' failed"));
+}
+
+#[test]
+fn an_overruled_error_does_not_come_back_on_each_edit() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut client = Client::start(&mut product(&[]), json!({"trusted": true, "tool": STAND_IN}));
+    client.open(
+        &folder.path().join("a.mlir"),
+        "func.func @a() {\n  arith.from_the_future\n  return\n}\n",
+    );
+    client.diagnostics(|list| error_lines(list) == [1]);
+    client.diagnostics(|list| error_lines(list).is_empty());
+    client.replace(0, 11..12, "b");
+    assert_eq!(error_lines(&client.diagnostics(|_| true)), [0; 0]);
+}
