@@ -120,10 +120,9 @@ fn preview_shows_a_diff_for_each_pass() {
   }
 --- cse (3 ops)
   func.func @twice(%a: i8) -> i8 {
-    %x = arith.addi %a, %a : i8
--   %y = arith.addi %a, %a : i8
--   return %y : i8
-+   return %x : i8
+-   %x = arith.addi %a, %a : i8
+    %y = arith.addi %a, %a : i8
+    return %y : i8
   }
 --- sccp: no change
 ";

@@ -252,7 +252,8 @@ impl Server {
             let mut state = self.state();
             let is_current = !cancel.is_cancelled() && !open.outdated.is_cancelled();
             if let Some(entry) = state.documents.get_mut(&open.uri).filter(|_| is_current) {
-                entry.open = Open { focus: entry.open.focus, ..open.clone() };
+                let (focus, overruled) = (entry.open.focus, entry.open.overruled.clone());
+                entry.open = Open { focus, overruled, ..open.clone() };
             }
         }
         if cancel.is_cancelled() || ide::is_log(&open.document) {

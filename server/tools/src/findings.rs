@@ -144,8 +144,14 @@ impl Plan {
         let mut is_known: Vec<Option<bool>> = vec![None; chunks.len()];
         unmet.retain(|unmet| {
             let index = chunk_of(unmet.span.start);
-            let knows_all =
-                || native::unknown_dialect(&text[chunks[index].clone()], registry, false).is_none();
+            let knows_all = || {
+                native::unknown_dialect(
+                    &text[chunks[index].clone()],
+                    registry,
+                    native::Need::Verifiers,
+                )
+                .is_none()
+            };
             match self.tool {
                 _ if !self.runs_what_is_verified() => false,
                 Some(_) => judged.holds(unmet.span.start),

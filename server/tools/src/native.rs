@@ -54,19 +54,31 @@ pub(crate) fn syntax_error(text: &str) -> Option<String> {
         .then(|| "its braces do not match".into())
 }
 
-/// The first dialect that we lack, leaving out ops in generic form if those are allowed.
-pub(crate) fn unknown_dialect(
-    text: &str,
-    registry: &Registry,
-    allows_generic: bool,
-) -> Option<String> {
+/// How well a dialect has to be known.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// Ops in generic form may be of any dialect.
+    Syntax,
+    Declarations,
+    /// A dialect from TableGen lacks the checks that it has in C++, also those of its attributes.
+    Verifiers,
+}
+
+/// The first dialect of the text that we do not know as well as that.
+pub(crate) fn unknown_dialect(text: &str, registry: &Registry, need: Need) -> Option<String> {
+    let lacks = |name: &&str| {
+        registry.dialect(name).is_none_or(|known| need == Need::Verifiers && known.is_imported())
+    };
+    let lacking = |op: ir::OpRef| {
+        let own = Some(op.name()).filter(|_| need != Need::Syntax || op.is_unparsed());
+        let attributes =
+            op.attrs().iter().map(|(name, _)| name.as_str()).filter(|_| need == Need::Verifiers);
+        let mut dialects =
+            own.into_iter().chain(attributes).filter_map(|name| Some(name.split_once('.')?.0));
+        dialects.find(lacks).map(str::to_string)
+    };
     ir::parse::split_chunks(text).into_iter().find_map(|chunk| {
         let body = parse(&text[chunk], registry, &ParseOptions::default()).body;
-        let is_lacking = |op: ir::OpRef| {
-            op.name().contains('.')
-                && registry.dialect(op.dialect_name()).is_none()
-                && (op.is_unparsed() || !allows_generic)
-        };
-        body.find_op(body.root(), is_lacking).map(|op| op.dialect_name().to_string())
+        lacking(body.find_op(body.root(), |op| lacking(op).is_some())?)
     })
 }

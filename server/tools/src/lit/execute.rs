@@ -43,7 +43,8 @@ pub(crate) struct Session<'a> {
     file: PathBuf,
     /// The text is one case of a file, and so may lack some prefixes.
     pub is_part: bool,
-    unknown_dialect: OnceCell<Option<String>>,
+    /// For each `Need`.
+    unknown_dialect: [OnceCell<Option<String>>; 3],
 }
 
 /// An invocation that is ready to run.
@@ -102,7 +103,7 @@ impl<'a> Session<'a> {
             folder,
             file,
             is_part: false,
-            unknown_dialect: OnceCell::new(),
+            unknown_dialect: Default::default(),
         })
     }
 
@@ -226,13 +227,20 @@ impl<'a> Session<'a> {
         let call = [&[command.to_string()], arguments].concat();
         let registry = self.project.registry();
         ir_driver::refusal(registry, &call).or_else(|| {
-            let allows_any = arguments
-                .iter()
-                .filter_map(|a| split_flag(a))
-                .any(|(flag, _)| flag == "allow-unregistered-dialect");
-            let find = || native::unknown_dialect(self.source.text, registry, allows_any);
+            let has = |wanted| {
+                arguments.iter().filter_map(|a| split_flag(a)).any(|(flag, _)| flag == wanted)
+            };
+            let need = match (has("allow-unregistered-dialect"), has("verify-diagnostics")) {
+                (true, _) => native::Need::Syntax,
+                (false, true) => native::Need::Verifiers,
+                (false, false) => native::Need::Declarations,
+            };
+            let find = || native::unknown_dialect(self.source.text, registry, need);
             let imports = arguments.iter().any(|argument| argument.contains("-import-"));
-            let dialect = self.unknown_dialect.get_or_init(find).as_ref().filter(|_| !imports)?;
+            let dialect = self.unknown_dialect[need as usize]
+                .get_or_init(find)
+                .as_ref()
+                .filter(|_| !imports)?;
             Some(format!("the dialect '{dialect}' is not built in"))
         })
     }

@@ -83,8 +83,12 @@ impl Plan {
         let mut words = vec![program, "%s".into()];
         words
             .extend((ir::parse::split_chunks(text).len() > 1).then(|| "--split-input-file".into()));
-        let has_unknown_ops =
-            crate::native::unknown_dialect(text, self.project.registry(), false).is_some();
+        let has_unknown_ops = crate::native::unknown_dialect(
+            text,
+            self.project.registry(),
+            crate::native::Need::Declarations,
+        )
+        .is_some();
         words.extend(
             (has_unknown_ops && self.tool.is_none()).then(|| "--allow-unregistered-dialect".into()),
         );

@@ -25,6 +25,9 @@ func.func private @b()
 // -----
 // expected-error @+1 {{only its own verifier knows}}
 toy.op
+// -----
+// expected-error @+1 {{that goes for attributes too}}
+func.func private @c() attributes {toy.kernel}
 ";
     assert_eq!(
         Folder::new("").check(text, ""),
