@@ -78,7 +78,12 @@ impl Plan {
         if let Some(tool) = &self.tool {
             let findings = tool.check(self, &chunks, effort, cancel);
             judged = Covered::new(findings.judged);
-            all.retain(|ours| !(ours.is_error() && judged.holds(ours.span.start)));
+            // Our hint that a dialect's ops go unchecked is no longer true either.
+            let is_verdict = |ours: &Diagnostic| {
+                ours.is_error()
+                    || ours.severity == Severity::Hint && ours.message.starts_with("dialect ")
+            };
+            all.retain(|ours| !(is_verdict(ours) && judged.holds(ours.span.start)));
             all.extend(findings.diagnostics);
         }
         match (effort.validate, effort.focus) {

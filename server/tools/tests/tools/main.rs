@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod back_end;
+mod damaged;
 mod reduction;
 mod settings;
 mod test_files;

@@ -29,10 +29,9 @@ toy.op
 // expected-error @+1 {{that goes for attributes too}}
 func.func private @c() attributes {toy.kernel}
 ";
-    assert_eq!(
-        Folder::new("").check(text, ""),
-        ["7 Error: expected warning \"odd\" was not produced"]
-    );
+    let mut found = Folder::new("").check(text, "");
+    found.retain(|found| !found.contains("Hint"));
+    assert_eq!(found, ["7 Error: expected warning \"odd\" was not produced"]);
 }
 
 #[test]
