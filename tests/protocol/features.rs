@@ -249,3 +249,16 @@ fn workspace_symbols_come_from_files_that_are_not_open_too() {
         found.as_array().unwrap().iter().map(|it| &it["location"]["range"]).collect();
     assert_eq!(ranges, [&range(6, 10, 17), &range(1, 11, 18)]);
 }
+
+#[test]
+fn a_pass_that_would_break_another_function_is_not_applied() {
+    let text = "func.func private @a() {\n  return\n}\nfunc.func private @b() {\n  call @a() : () -> ()\n  return\n}\n";
+    let mut client = opened("a.mlir", text);
+    action(&mut client, 4, json!([]), "Apply symbol-dce");
+    let on_callee = json!({"range": range(1, 4, 4), "context": {"diagnostics": []}});
+    let actions = client.ask("textDocument/codeAction", on_callee).to_string();
+    assert!(
+        actions.contains("Preview symbol-dce") && !actions.contains("Apply symbol-dce"),
+        "{actions}"
+    );
+}

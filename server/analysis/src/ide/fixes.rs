@@ -55,16 +55,18 @@ pub fn quick_fixes(document: &Document, span: Span, cancel: &Cancel) -> Vec<Fix>
     fixes
 }
 
-/// The errors of the unit that `edit` changes, once it is made.
-pub(super) fn errors_after(
-    document: &Document,
-    edit: &Edit,
-    cancel: &Cancel,
-) -> Option<Vec<Diagnostic>> {
-    let mut trial = document.clone();
-    trial.edit(edit.0.range(), &edit.1);
-    let unit = trial.refresh(cancel).then(|| trial.unit_at(edit.0.start as usize))??;
-    Some(unit.diagnostics().into_iter().filter(Diagnostic::is_error).collect())
+/// A copy of the document after edits that do not overlap, unless that was cancelled.
+fn tried(document: &Document, edits: &[Edit], cancel: &Cancel) -> Option<Document> {
+    let (mut trial, mut edits) = (document.clone(), edits.iter().collect::<Vec<_>>());
+    edits.sort_by_key(|(span, _)| *span);
+    edits.into_iter().rev().for_each(|(span, text)| trial.edit(span.range(), text));
+    trial.refresh(cancel).then_some(trial)
+}
+
+/// Whether no more units have an error after the edits than before. Erasing a function may break another.
+pub fn breaks_nothing(document: &Document, edits: &[Edit], cancel: &Cancel) -> bool {
+    let broken = |document: &Document| document.units().filter(|unit| unit.has_errors()).count();
+    tried(document, edits, cancel).is_some_and(|trial| broken(&trial) <= broken(document))
 }
 
 /// Curing one error may uncover another elsewhere, but not on the text that was changed.
@@ -75,7 +77,12 @@ fn cures(
     before: usize,
     cancel: &Cancel,
 ) -> bool {
-    let Some(after) = errors_after(document, edit, cancel) else { return false };
+    let trial = tried(document, std::slice::from_ref(edit), cancel);
+    let Some(unit) = trial.as_ref().and_then(|trial| trial.unit_at(edit.0.start as usize)) else {
+        return false;
+    };
+    let after: Vec<Diagnostic> =
+        unit.diagnostics().into_iter().filter(Diagnostic::is_error).collect();
     let row = |span: Span| {
         document.rope().byte_to_line((span.start as usize).min(document.rope().len_bytes()))
     };

@@ -39,6 +39,6 @@ pub fn other_form(
     let line_break = format!("{}{}", newline(unit), indentation(unit.text(), old.start as usize));
     let text = printed.text[new.range()]
         .replace(&format!("\n{}", indentation(&printed.text, start)), &line_break);
-    let edit = (cursor.placed(old), text);
-    super::fixes::errors_after(document, &edit, cancel)?.is_empty().then(|| (generic, vec![edit]))
+    let edits = vec![(cursor.placed(old), text)];
+    super::breaks_nothing(document, &edits, cancel).then_some((generic, edits))
 }

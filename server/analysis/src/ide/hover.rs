@@ -302,7 +302,7 @@ fn lowered_op(unit: UnitRef<'_>, op: OpRef<'_>, cancel: &Cancel) -> Vec<HoverPar
     let lines = stage.text.lines().zip(stage.sources).filter(|(_, source)| *source == own);
     match shortened(lines.map(|(line, _)| line.trim())) {
         none if none.is_empty() => {
-            vec![HoverPart::Text(format!("After {pass}, no op of its own is left."))]
+            vec![HoverPart::Text(format!("By the end of {pass}, no op of its own is left."))]
         }
         lines => vec![HoverPart::Text(format!("After {pass}:")), mlir(lines)],
     }

@@ -24,7 +24,7 @@ mod template;
 mod tests;
 
 pub use complete::{Completion, CompletionKind, Completions, completions, matches_loosely};
-pub use fixes::{Fix, quick_fixes};
+pub use fixes::{Fix, breaks_nothing, quick_fixes};
 pub use format::{format, format_edits};
 pub use forms::other_form;
 pub use graph::{Edge, Graph, GraphBlock, graph};

@@ -23,6 +23,9 @@ pub fn folds(text: &str) -> Vec<Fold> {
     for chunk in split_chunks(text) {
         let (start, code) = (chunk.start, &text[chunk]);
         let sketch = Sketch::of(code);
+        if sketch.depth_exceeds(ir::limits::NESTING as usize) {
+            continue;
+        }
         for region in &sketch.regions {
             // The closing brace stays in sight.
             let inner =

@@ -135,6 +135,9 @@ impl Menu<'_> {
             let Some(edits) = edits.filter(|edits| !edits.is_empty()) else { continue };
             let at = At { pipeline: Some(pass.name.into()), ..self.at.clone() };
             self.add_command(PREVIEW, &format!("Preview {}", pass.name), "preview", &at);
+            if !ide::breaks_nothing(job.document(), &edits, &job.cancel) {
+                continue;
+            }
             self.add_edit(
                 CodeActionKind::REFACTOR_REWRITE,
                 &format!("Apply {}", pass.name),

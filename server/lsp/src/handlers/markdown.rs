@@ -29,7 +29,8 @@ fn escaped(text: &str) -> String {
         let is_markup = match character {
             '_' => !is_inside_word,
             '-' | '+' | '#' | '>' => at == 0,
-            _ => "\\`*[]<&~|$".contains(character),
+            '<' => !text[at + 1..].starts_with([' ', '=']),
+            _ => "\\`*[]&~|$".contains(character),
         };
         escaped.extend(is_markup.then_some('\\'));
         escaped.push(if character.is_control() { ' ' } else { character });
