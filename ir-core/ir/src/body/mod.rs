@@ -168,6 +168,13 @@ impl Body {
         self.op(self.root).entry_block(0).into_iter().flat_map(|block| self.ops(block))
     }
 
+    /// Makes room for this many more ops and operands, so that a large body is not copied as it grows.
+    pub fn reserve(&mut self, ops: usize, operands: usize) {
+        self.ops.reserve(ops);
+        self.values.reserve(ops);
+        self.uses.reserve(operands);
+    }
+
     pub fn op_count(&self) -> usize {
         self.ops.len()
     }

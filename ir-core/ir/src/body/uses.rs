@@ -40,6 +40,10 @@ pub(super) struct Uses {
 }
 
 impl Uses {
+    pub(super) fn reserve(&mut self, more: usize) {
+        self.nodes.reserve(more);
+    }
+
     fn link(&mut self, list: &mut UseList, op: OpId, index: usize) -> UseId {
         let node = Node { op, index: index as u32, previous: NONE, next: list.0 };
         let id = self.free.pop().unwrap_or_else(|| {

@@ -11,6 +11,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::{replace, take};
 
+/// More than most names of aliases take.
+const NAME_BYTES: usize = 32;
 /// Longer tuples get an alias.
 const MAX_PLAIN_TUPLE: usize = 16;
 
@@ -279,6 +281,9 @@ impl Printer<'_> {
         let mut ops = 0..self.out.len();
         if !aliases.is_empty() || !splices.is_empty() {
             let text = take(&mut self.out);
+            let defined =
+                aliases.iter().map(|it| it.definition.len() + (it.splices.len() + 1) * NAME_BYTES);
+            self.out.reserve(text.len() + splices.len() * NAME_BYTES + defined.sum::<usize>());
             definitions(&mut filler, &mut self.out, false);
             ops.start = self.out.len();
             let offsets = self.marks.iter_mut().map(|mark| &mut mark.offset);

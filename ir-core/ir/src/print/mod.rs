@@ -75,6 +75,9 @@ pub struct Printer<'a> {
     default_dialect: &'a str,
 }
 
+/// More than most ops take when printed.
+const BYTES_PER_OP: usize = 128;
+
 /// Prints `op` and everything in it. Custom syntax is safe only on IR that verifies.
 pub fn print(body: &Body, op: OpId, options: &PrintOptions) -> Printed {
     print_ops(body, &[op], options)
@@ -84,6 +87,10 @@ pub fn print(body: &Body, op: OpId, options: &PrintOptions) -> Printed {
 pub fn print_ops(body: &Body, ops: &[OpId], options: &PrintOptions) -> Printed {
     let mut printer = Printer::detached(options);
     printer.body = Some(body);
+    if ops == [body.root()] {
+        // Room that stays unused costs no memory, while each doubling leaves a copy behind.
+        printer.out.reserve(body.op_count() * BYTES_PER_OP);
+    }
     printer.names = names::Names::of(body, ops, options);
     for &op in ops {
         if options.generic {
