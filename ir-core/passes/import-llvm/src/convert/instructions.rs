@@ -11,6 +11,9 @@ use crate::read::tree::*;
 use crate::read::types::{Type as Source, TypeId};
 use crate::read::{Result, unescape};
 
+/// The attributes of `getelementptr`, by source type, flags and constant indices.
+pub(super) type Addresses = ir::FxHashMap<(TypeId, i32, SmallVec<[i32; 4]>), ir::Attrs>;
+
 impl Importer<'_> {
     pub(super) fn instruction(
         &mut self,
@@ -178,9 +181,15 @@ impl Importer<'_> {
         let wrap = inbounds
             | i32::from(flags.has(Flags::NUSW)) << 1
             | i32::from(flags.has(Flags::NUW)) << 2;
+        let key = (source, wrap, raw);
+        if let Some(known) = self.addresses.get(&key) {
+            state.attrs = known.clone();
+            return Ok(());
+        }
         state.attrs.set("elem_type", Attr::of_type(self.ty(source)?));
         state.attrs.set("noWrapFlags", Attr::i32(wrap));
-        state.attrs.set("rawConstantIndices", Attr::i32_array(&raw));
+        state.attrs.set("rawConstantIndices", Attr::i32_array(&key.2));
+        self.addresses.insert(key, state.attrs.clone());
         Ok(())
     }
 

@@ -16,6 +16,8 @@ mod metadata;
 mod module_metadata;
 mod types;
 
+use std::sync::LazyLock;
+
 use indexmap::IndexMap;
 use ir::spec::OpSpec;
 use ir::{Attr, AttrKind, Body, InsertPoint, OpId, OpState, Origin, Registry, Type, ValueId};
@@ -40,6 +42,7 @@ pub(crate) struct Importer<'m> {
     /// The constants of the one region that is being filled.
     pool: constants::Pool,
     attributes: attributes::Cache,
+    addresses: instructions::Addresses,
     intrinsics: FxHashMap<SymbolId, Option<intrinsics::Intrinsic>>,
     metadata: metadata::Cache,
     debug_info: debug_info::Cache,
@@ -57,7 +60,12 @@ pub(crate) fn convert(
     bodies: Bodies,
     registry: &Registry,
 ) -> Result<(Body, Vec<Problem>)> {
-    let body = Body::module();
+    let mut body = Body::module();
+    let functions = || bodies.iter().flatten();
+    // Constants, which each function repeats, add at most about as many ops again.
+    let ops =
+        2 * functions().map(|it| it.instructions.len()).sum::<usize>() + 2 * module.constants.len();
+    body.reserve(ops, 2 * functions().map(|it| it.operands.len()).sum::<usize>() + ops);
     let top = body.op(body.root()).regions().first().and_then(|&it| body.entry_block(it));
     let Some(top) = top else { return fail(Span::default(), "internal error: no module block") };
     let mut importer = Importer {
@@ -71,6 +79,7 @@ pub(crate) fn convert(
         types: types::Cache::new(module),
         pool: constants::Pool::default(),
         attributes: attributes::Cache::default(),
+        addresses: FxHashMap::default(),
         intrinsics: FxHashMap::default(),
         metadata: metadata::Cache::default(),
         debug_info: debug_info::Cache::default(),
@@ -194,7 +203,11 @@ fn string(bytes: &[u8]) -> Attr {
 
 /// An `i64` with the bits of `value`.
 fn number(value: u64) -> Attr {
-    Attr::i64(value as i64)
+    // Alignments and cases of enums are on most ops, and making an attribute costs a hash.
+    static SMALL: LazyLock<[Attr; 65]> =
+        LazyLock::new(|| std::array::from_fn(|it| Attr::i64(it as i64)));
+    let small = usize::try_from(value).ok().and_then(|index| SMALL.get(index));
+    small.cloned().unwrap_or_else(|| Attr::i64(value as i64))
 }
 
 /// Sets a unit attribute if `is_set`.

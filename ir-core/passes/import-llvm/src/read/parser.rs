@@ -31,16 +31,24 @@ pub(super) struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str) -> Parser<'a> {
         let start = if text.starts_with('\u{feff}') { 3 } else { 0 };
+        // Reserved once, since a growing table leaves copies of itself behind.
+        let nodes = memchr::memmem::find_iter(text.as_bytes(), b"\n!").count().min(text.len() / 32);
         Parser {
             text,
             token: token_at(text, start),
             previous_end: 0,
             depth: 0,
-            module: Module { text, attribute_sets: vec![Vec::new()], ..Module::default() },
+            module: Module {
+                text,
+                attribute_sets: vec![Vec::new()],
+                nodes: Vec::with_capacity(2 * nodes),
+                fields: Vec::with_capacity(8 * nodes),
+                ..Module::default()
+            },
             bodies: Vec::new(),
             symbols: FxHashMap::default(),
             comdats: FxHashMap::default(),
-            numbered_nodes: FxHashMap::default(),
+            numbered_nodes: FxHashMap::with_capacity_and_hasher(nodes, Default::default()),
             attribute_sets: FxHashMap::default(),
             block_addresses: Vec::new(),
             open_fields: Vec::new(),

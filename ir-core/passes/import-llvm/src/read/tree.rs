@@ -17,6 +17,7 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    #[inline]
     pub fn text(self, source: &str) -> &str {
         &source[self.start as usize..self.end as usize]
     }
