@@ -47,6 +47,7 @@ fn check_gives_the_same_error_however_the_file_was_saved() {
     );
     let windows = format!("\u{feff}{}", BROKEN.replace('\n', "\r\n"));
     assert_eq!(call("check -", &windows), clean);
+    assert_eq!(call("check -", BROKEN.replace('\n', "\r")), clean);
     assert_eq!(
         call("check -", windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
         clean

@@ -10,7 +10,9 @@ pub const STDIN_NAME: &str = "<stdin>";
 
 /// The text of a file, or of standard input for `-`, without a byte order mark.
 pub fn read(path: &Path) -> Result<String, String> {
-    decode(read_bytes(path)?)
+    let text = decode(read_bytes(path)?)?;
+    // Lines that end in a bare carriage return; the offsets stay the same.
+    Ok(if !text.contains('\n') && text.contains('\r') { text.replace('\r', "\n") } else { text })
 }
 
 /// The bytes of a file, or of standard input for `-`.
