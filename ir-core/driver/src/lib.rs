@@ -25,6 +25,9 @@ pub const FAILURE: u8 = 1;
 /// The exit status for a wrong call.
 pub const WRONG_CALL: u8 = 2;
 
+/// Gives the registry for a text.
+pub type RegistryFor<'a> = dyn Fn(&str) -> std::sync::Arc<Registry> + Sync + 'a;
+
 /// The surroundings of a command that runs in this process.
 #[derive(Clone, Default)]
 pub struct Call<'a> {
@@ -34,7 +37,7 @@ pub struct Call<'a> {
     pub folder: Option<&'a Path>,
     pub inputs: Option<&'a Inputs>,
     /// Gives the registry for an input's text, with any dialects that have to be loaded for it.
-    pub dialects: Option<&'a (dyn Fn(&str) -> std::sync::Arc<Registry> + Sync)>,
+    pub dialects: Option<&'a RegistryFor<'a>>,
     pub cancel: Cancel,
     /// Whether diagnostics are coloured.
     pub colour: bool,
