@@ -11,5 +11,6 @@ pub fn registry() -> ir::Registry {
     passes_general::register(&mut registry);
     passes_import_llvm::register(&mut registry);
     passes_linalg::register(&mut registry);
+    passes_to_llvm::register(&mut registry);
     registry
 }

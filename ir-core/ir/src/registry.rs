@@ -31,7 +31,8 @@ pub struct AutomaticStep {
     /// Steps run in this order: 100 for source-level dialects, 500 for loops, 900 for `llvm`.
     pub order: u32,
     pub pass: &'static str,
-    /// The step is taken if the IR holds an op of one of these dialects at that point; always, if empty.
+    /// The step is taken if the IR holds an op of one of these dialects, or of one of these full
+    /// names, at that point; always, if empty.
     pub dialects: &'static [&'static str],
 }
 

@@ -159,7 +159,8 @@ impl UnitRef<'_> {
         cancel: &Cancel,
         observer: &mut dyn FnMut(Moment<'_>),
     ) -> Option<Stopped> {
-        let frame = subject.frame.clone();
+        let (frame, outline) = (subject.frame.clone(), self.outline());
+        let outline = frame.focus.is_none().then_some(&outline as &dyn ir::Outline);
         let mut show =
             |step: Option<&ir::pass::Step>, changed: bool, time: Duration, body: &Body| {
                 observer(Moment {
@@ -167,13 +168,11 @@ impl UnitRef<'_> {
                     changed,
                     time,
                     body,
-                    ops: &frame.shown(body),
+                    ops: &frame.shown(body, outline),
                     start: frame.start,
                 });
             };
         show(None, false, Duration::ZERO, &subject.body);
-        let outline = self.outline();
-        let outline = frame.focus.is_none().then_some(&outline as &dyn ir::Outline);
         let mut observe = |stage: ir::pass::Stage<'_>| {
             show(Some(stage.step), stage.changed, stage.time, stage.body)
         };

@@ -60,8 +60,10 @@ pub(super) fn run(
 }
 
 fn holds_any(body: &Body, dialects: &[&str]) -> bool {
-    let is_wanted =
-        |op: ir::OpRef<'_>| op.id != body.root() && dialects.contains(&op.spec.dialect.name);
+    let is_wanted = |op: ir::OpRef<'_>| {
+        op.id != body.root()
+            && (dialects.contains(&op.spec.dialect.name) || dialects.contains(&&*op.spec.name))
+    };
     dialects.is_empty() || body.find_op(body.root(), is_wanted).is_some()
 }
 

@@ -3,7 +3,7 @@
 use crate::{UnitKind, UnitRef};
 use ir::attr::Part;
 use ir::parse::{ParseOptions, parse};
-use ir::{Body, Cancel, InsertPoint, Mapping, Name, OpId, Span};
+use ir::{Body, Cancel, InsertPoint, Mapping, Name, OpId, OpRef, Outline, Span};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -101,10 +101,18 @@ impl Frame {
         (span.end > 0).then(|| span.shifted(self.start))
     }
 
-    /// The ops of `body`, a later state of the subject's, that stand for the unit.
-    pub fn shown(&self, body: &Body) -> Vec<OpId> {
+    /// The ops of `body`, a later state of the subject's, that stand for the unit. Declarations
+    /// that a pass made up for symbols of the outline do not.
+    pub fn shown(&self, body: &Body, outline: Option<&dyn Outline>) -> Vec<OpId> {
         let Some(focus) = &self.focus else {
-            return if self.is_own_module { vec![body.root()] } else { body.top_level().collect() };
+            if self.is_own_module {
+                return vec![body.root()];
+            }
+            let is_stand_in = |op: OpRef<'_>| {
+                let name = op.symbol_name().filter(|_| self.placed(op.span()).is_none());
+                name.and_then(|name| outline?.lookup(&[name.into()]).found()).is_some()
+            };
+            return body.top_level().filter(|&op| !is_stand_in(body.op(op))).collect();
         };
         let mut ops = Vec::new();
         body.walk_while(body.root(), &mut |op| {

@@ -1,0 +1,10 @@
+#[test]
+fn files() {
+    let mut registry = ir::Registry::new();
+    dialects_scalar::register(&mut registry);
+    dialects_llvm::register(&mut registry);
+    passes_general::register(&mut registry);
+    passes_affine::register(&mut registry);
+    passes_to_llvm::register(&mut registry);
+    ir_driver::testing::check_folder(&registry, "tests/files");
+}
