@@ -38,10 +38,19 @@ pub struct Call<'a> {
     pub inputs: Option<&'a Inputs>,
     /// Gives the registry for an input's text, with any dialects that have to be loaded for it.
     pub dialects: Option<&'a RegistryFor<'a>>,
+    /// Tries to transform and print a large text faster than as one module, with the same result.
+    pub shortcut: Option<Shortcut>,
     pub cancel: Cancel,
     /// Whether diagnostics are coloured.
     pub colour: bool,
 }
+
+pub type Shortcut = fn(
+    &str,
+    &ir::pass::Pipeline,
+    &ir::pass::RunOptions<'_>,
+    &ir::print::PrintOptions,
+) -> Option<String>;
 
 /// What a command printed, and its exit status.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -139,9 +139,37 @@ struct Part<'a> {
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Part<'_> {
+/// Below this, starting threads costs more than it saves.
+const SHORTCUT_BYTES: usize = 32 << 10;
+
+impl<'a> Part<'a> {
+    fn run_options(&self) -> RunOptions<'a> {
+        RunOptions {
+            inputs: self.call.inputs,
+            cancel: self.call.cancel.clone(),
+            verifies: !self.flags.skip_verify_each,
+            ..RunOptions::new(self.registry)
+        }
+    }
+
+    fn by_shortcut(&self, text: &str) -> Option<String> {
+        let flags = self.flags;
+        let dumps = |step: &Step| flags.before.includes(step) || flags.after.includes(step);
+        let needs_whole = flags.translation.is_some()
+            || flags.verify_roundtrip
+            || flags.timing
+            || self.print.local_scope
+            || flags.pipeline.steps.iter().any(dumps);
+        let shortcut =
+            self.call.shortcut.filter(|_| !needs_whole && text.len() >= SHORTCUT_BYTES)?;
+        Some(shortcut(text, &flags.pipeline, &self.run_options(), &self.print)? + "\n")
+    }
+
     /// The output, if there was no error.
     fn run(&mut self, text: &str) -> Option<String> {
+        if let Some(printed) = self.by_shortcut(text) {
+            return Some(printed);
+        }
         let direction = self.flags.translation.map(|translation| translation.direction);
         let parsed = match direction {
             Some(Direction::Import { read, .. }) => read(text.as_bytes(), self.registry),
@@ -215,13 +243,7 @@ impl Part<'_> {
     }
 
     fn transform(&mut self, body: &mut Body) -> Option<()> {
-        let (flags, call) = (self.flags, self.call);
-        let options = RunOptions {
-            inputs: call.inputs,
-            cancel: call.cancel.clone(),
-            verifies: !flags.skip_verify_each,
-            ..RunOptions::new(self.registry)
-        };
+        let (flags, options) = (self.flags, self.run_options());
         self.dump_before(0, body);
         let report = flags.pipeline.run_observed(body, &options, &mut |stage| self.observe(&stage));
         self.diagnostics.extend(report.diagnostics);

@@ -22,6 +22,8 @@ pub struct Document {
     pub(crate) registry: Arc<Registry>,
     pub(crate) pipeline: Option<Arc<Pipeline>>,
     pub(crate) inputs: Arc<Inputs>,
+    /// Whether the units record where their names stand.
+    pub(crate) is_navigable: bool,
     pub(crate) slots: Slots,
     /// The units whose text has changed.
     pub(crate) edited: BTreeSet<usize>,
@@ -42,6 +44,7 @@ impl Document {
             registry,
             pipeline: None,
             inputs: Arc::default(),
+            is_navigable: true,
             slots: Slots::default(),
             edited: BTreeSet::new(),
             structure: Arc::default(),

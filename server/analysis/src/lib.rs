@@ -4,6 +4,7 @@
 //! through logged look-ups, and is done again only when its text or one of those answers changes.
 
 mod advice;
+mod batch;
 mod document;
 pub mod ide;
 mod lowering;
@@ -14,6 +15,7 @@ mod split;
 mod unit;
 mod view;
 
+pub use batch::transformed;
 pub use document::Document;
 pub use lowering::{Moment, Preview, PreviewStage, Stopped};
 pub use split::UnitKind;

@@ -109,13 +109,7 @@ impl Refresh<'_> {
             |name: &str, may_come_later: bool| aliases.get(chunk, index, name, may_come_later);
         let old = &slot.unit.syntax;
         let text = text.or_else(|| (!old.is_current(&source)).then(|| old.text.clone()))?;
-        Some(Arc::new(Syntax::new(
-            text,
-            &slot.shape,
-            &source,
-            &self.document.registry,
-            self.cancel,
-        )))
+        Some(Arc::new(Syntax::new(text, &slot.shape, &source, &self.document, self.cancel)))
     }
 
     fn install(&mut self, parsed: Vec<(usize, Arc<Syntax>)>) {

@@ -86,12 +86,13 @@ impl Syntax {
         text: String,
         shape: &Shape,
         source: AliasSource<'_>,
-        registry: &Registry,
+        document: &crate::Document,
         cancel: &Cancel,
     ) -> Syntax {
+        let registry = &*document.registry;
         let log = AliasLog { source, reads: RefCell::default() };
         let options = ParseOptions {
-            index: true,
+            index: document.is_navigable,
             is_fragment: true,
             aliases: Some(&log),
             cancel: cancel.clone(),

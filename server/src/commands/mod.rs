@@ -53,6 +53,7 @@ pub fn drive(registry: Registry, words: &[String]) -> ExitCode {
     let call = ir_driver::Call {
         inputs: Some(project.inputs()),
         dialects: Some(&dialects),
+        shortcut: Some(analysis::transformed),
         ..Default::default()
     };
     ir_driver::main_with(project.registry(), words, call)

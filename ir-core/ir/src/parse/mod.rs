@@ -73,6 +73,7 @@ pub struct Parser<'a> {
     aliases: aliases::Defined<'a>,
     scopes: scope::Scopes<'a>,
     frame: op::Frame<'a>,
+    recent_types: Vec<(&'a str, crate::Type)>,
     /// Set at a limit or by cancellation: no recovery is tried.
     halted: bool,
 }
@@ -104,6 +105,7 @@ impl<'a> Parser<'a> {
             aliases: Default::default(),
             scopes: Default::default(),
             frame: Default::default(),
+            recent_types: Vec::new(),
             halted: false,
         }
     }

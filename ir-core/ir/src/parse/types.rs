@@ -90,9 +90,9 @@ impl<'a> Parser<'a> {
         let scalar = match word {
             "index" => Type::index(),
             "none" => Type::none(),
-            "memref" => return self.composite_type(Self::memref_type),
-            "tensor" => return self.composite_type(Self::tensor_type),
-            "vector" => return self.composite_type(Self::vector_type),
+            "memref" => return self.shaped_type(Self::memref_type),
+            "tensor" => return self.shaped_type(Self::tensor_type),
+            "vector" => return self.shaped_type(Self::vector_type),
             "complex" => return self.composite_type(Self::complex_type),
             "tuple" => return self.composite_type(Self::tuple_type),
             _ => match integer_type_name(word) {
@@ -114,6 +114,29 @@ impl<'a> Parser<'a> {
             Err(_) => "invalid integer width".into(),
         };
         Err(self.plain_error(self.span(), message))
+    }
+
+    /// A function spells a few such types again and again, so the latest are known by their text.
+    fn shaped_type(&mut self, rule: impl FnOnce(&mut Self) -> Checked<Type>) -> Checked<Type> {
+        const REMEMBERED: usize = 8;
+        let start = self.span();
+        let rest = &self.text[start.start as usize..];
+        if let Some((text, ty)) =
+            self.recent_types.iter().rfind(|it| rest.starts_with(it.0)).cloned()
+        {
+            self.reset_to(start.start + text.len() as u32);
+            return Ok(ty);
+        }
+        let ty = self.composite_type(rule)?;
+        let text = self.text_of(self.span_from(start));
+        // Mentions of aliases and symbols have to be recorded each time.
+        if text.len() <= 128 && !text.contains(['#', '!', '@']) {
+            if self.recent_types.len() == REMEMBERED {
+                self.recent_types.remove(0);
+            }
+            self.recent_types.push((text, ty.clone()));
+        }
+        Ok(ty)
     }
 
     fn composite_type(&mut self, rule: impl FnOnce(&mut Self) -> Checked<Type>) -> Checked<Type> {

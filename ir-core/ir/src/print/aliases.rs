@@ -61,6 +61,11 @@ struct Alias {
 }
 
 impl AliasState {
+    /// Whether the text so far is final.
+    pub(super) fn is_unused(&self) -> bool {
+        self.aliases.is_empty() && self.splices.is_empty() && self.resources.is_empty()
+    }
+
     fn define_early(&mut self, index: usize) {
         let mut pending = vec![index];
         while let Some(index) = pending.pop() {

@@ -5,12 +5,14 @@ mod aliases;
 mod attrs;
 mod dense;
 mod instance;
+mod members;
 mod names;
 mod op;
 mod signature;
 mod trailer;
 mod types;
 
+pub use members::{Member, print_with_members};
 pub use op::RegionStyle;
 
 use crate::parse::is_bare_identifier;

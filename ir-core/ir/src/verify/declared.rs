@@ -96,7 +96,7 @@ fn segments(op: OpRef<'_>, name: &str, noun: &str, slots: Option<usize>, count: 
     Ok(())
 }
 
-fn parent(op: OpRef<'_>) -> Checked {
+pub(super) fn parent(op: OpRef<'_>) -> Checked {
     let allowed = &op.spec.parents;
     let fits = |parent: OpRef<'_>| {
         let is_guessed =

@@ -6,6 +6,7 @@
 //! where it might look, so hooks may assume valid surroundings.
 
 mod declared;
+mod memo;
 mod traits;
 mod uses;
 
@@ -167,7 +168,10 @@ impl<'a> Verifier<'a> {
         let first_late = self.late_errors.len();
         self.check_uses(op);
         let is_known = !op.has(Trait::Unknown);
-        let is_declared_valid = !is_known || self.certain(op, declared::check(op));
+        let signature = memo::Signature::of(op);
+        let is_familiar = signature.is_some_and(memo::Signature::has_passed);
+        let check_declared = if is_familiar { declared::parent } else { declared::check };
+        let is_declared_valid = !is_known || self.certain(op, check_declared(op));
         let runs_hooks =
             is_known && is_in_sound && is_declared_valid && self.has_sound_surroundings(op);
         let mut is_valid = is_declared_valid;
@@ -175,8 +179,12 @@ impl<'a> Verifier<'a> {
             is_valid = self.inferred(op, self.dialect_attributes(op));
         }
         if is_valid && runs_hooks {
-            let outcome = traits::check(op)
-                .and_then(|()| op.spec.hooks.verify.map_or(Ok(()), |hook| hook(op)));
+            let outcome = if is_familiar { traits::position(op) } else { traits::check(op) };
+            if let Some(signature) = signature.filter(|_| !is_familiar && outcome.is_ok()) {
+                signature.record();
+            }
+            let outcome =
+                outcome.and_then(|()| op.spec.hooks.verify.map_or(Ok(()), |hook| hook(op)));
             is_valid = self.inferred(op, outcome);
         } else if is_known && !runs_hooks && op.regions().is_empty() {
             self.failed.insert(op.id);

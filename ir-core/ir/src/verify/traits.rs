@@ -7,13 +7,7 @@ use crate::{Checked, DYNAMIC, OpRef, SmallVec, Trait, Type, TypeKind, ValueId, r
 pub(super) fn check(op: OpRef<'_>) -> Checked {
     op.spec.relations.iter().try_for_each(|relation| related(op, relation))?;
     op.spec.hooks.predicates.map_or(Ok(()), |check| check(op))?;
-    if op.has(Trait::Terminator) {
-        require!(
-            op,
-            op.body.next_op(op.id).is_none(),
-            "must be the last operation in the parent block"
-        );
-    }
+    position(op)?;
     if op.has(Trait::Branch) {
         (0..op.successors().len()).try_for_each(|successor| branch(op, successor))?;
     }
@@ -39,6 +33,12 @@ pub(super) fn check(op: OpRef<'_>) -> Checked {
     if op.has(Trait::Elementwise) {
         elementwise(op)?;
     }
+    Ok(())
+}
+
+pub(super) fn position(op: OpRef<'_>) -> Checked {
+    let is_misplaced = op.has(Trait::Terminator) && op.body.next_op(op.id).is_some();
+    require!(op, !is_misplaced, "must be the last operation in the parent block");
     Ok(())
 }
 

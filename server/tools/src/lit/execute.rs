@@ -255,6 +255,7 @@ impl<'a> Session<'a> {
             Runner::BuiltIn(command) => {
                 let call = ir_driver::Call {
                     dialects: None,
+                    shortcut: None,
                     stdin: Some(&String::from_utf8_lossy(stdin)),
                     folder: Some(self.folder.path()),
                     inputs: Some(self.project.inputs()),
