@@ -381,7 +381,7 @@ impl<'r> Reader<'r> {
         argument
     }
 
-    fn finish(mut self, parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
+    fn finish(&mut self, parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
         state.attrs = std::mem::take(&mut self.dictionary);
         for (slot, value) in self.slots.iter().zip(std::mem::take(&mut self.attrs)) {
             let Some(value) = value else { continue };

@@ -45,6 +45,7 @@ pub fn parse(text: &str, registry: &Registry, options: &ParseOptions<'_>) -> Par
         return Parsed::new(Body::module(), vec![*Diagnostic::error(Span::default(), message)]);
     }
     let mut parser = Parser::new(text, registry, options);
+    parser.reserve();
     parser.top_level();
     let Parser { mut body, mut diagnostics, mut index, aliases, halted, scopes, .. } = parser;
     let mut ops = body.top_level();
@@ -103,6 +104,21 @@ pub fn split_chunks(text: &str) -> Vec<Range<usize>> {
 }
 
 impl Parser<'_> {
+    /// Most lines hold one op and define one name, which is near enough to spare the arenas from growing.
+    fn reserve(&mut self) {
+        let count = |byte: u8| {
+            memchr::memchr_iter(byte, self.text.as_bytes()).count().min(self.text.len() / 4)
+        };
+        let names = count(b'%');
+        let ops = count(b'\n').min(names);
+        self.body.reserve(ops, names - ops / 2);
+        self.scopes.reserve(ops);
+        if self.options.index {
+            self.index.occurrences.reserve_exact(names + 4);
+            self.index.extents.set_capacity(ops + 1);
+        }
+    }
+
     fn top_level(&mut self) {
         let root = self.body.op(self.body.root());
         let Some(block) = root.entry_block(0) else { return };

@@ -57,7 +57,6 @@ impl Index {
             }
             is_repeated
         });
-        self.occurrences.shrink_to_fit();
     }
 }
 

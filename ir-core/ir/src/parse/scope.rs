@@ -60,6 +60,15 @@ pub(super) struct Scopes<'a> {
     pub is_cut_short: bool,
 }
 
+impl Scopes<'_> {
+    pub fn reserve(&mut self, names: usize) {
+        // Few of a long text's names are in scope at once.
+        let names = names.min(256);
+        self.values.reserve(names);
+        self.log.reserve(names);
+    }
+}
+
 /// What [`Parser::close_scope`] restores.
 pub(super) struct Scope<'a> {
     names: NameScope,
