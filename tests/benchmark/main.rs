@@ -9,8 +9,10 @@ mod others;
 #[path = "../support/mod.rs"]
 mod support;
 
-/// Each part, with the programs that it needs.
-const PARTS: &[(&str, fn(), &[&str])] = &[
+/// A name, a measurement, and the programs that it needs.
+type Part = (&'static str, fn(), &'static [&'static str]);
+
+const PARTS: &[Part] = &[
     ("sizes", editing::sizes, &["mlir-lsp-server-22", "mlir-opt-22"]),
     ("growth", editing::growth, &[]),
     ("hard", editing::hard_cases, &["mlir-lsp-server-22"]),
