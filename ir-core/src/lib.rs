@@ -2,11 +2,13 @@
 
 pub fn registry() -> ir::Registry {
     let mut registry = ir::Registry::new();
+    dialects_cir::register(&mut registry);
     dialects_clift::register(&mut registry);
     dialects_llvm::register(&mut registry);
     dialects_scalar::register(&mut registry);
     passes_affine::register(&mut registry);
     dialects_shaped::register(&mut registry);
+    passes_cir::register(&mut registry);
     passes_clift::register(&mut registry);
     passes_general::register(&mut registry);
     passes_import_llvm::register(&mut registry);
