@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 import type { LanguageClientOptions, StaticFeature } from "vscode-languageclient/node";
 import { SERVED } from "./documents";
 import type { OfficialExtension } from "./officialExtension";
@@ -97,7 +97,11 @@ export class Server {
       documentSelector: SERVED,
       outputChannel: this.output,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
-      connectionOptions: { maxRestartCount: MAX_RESTARTS },
+      errorHandler: {
+        // Writes to a dead server may fail before its end is noticed, which by default rules out the restart.
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed: () => restarts.closed(),
+      },
       synchronize: { configurationSection: SECTION },
       initializationOptions: () => ({
         ...(JSON.parse(JSON.stringify(vscode.workspace.getConfiguration(SECTION))) as object),
@@ -108,6 +112,7 @@ export class Server {
       },
     };
     const client = new LanguageClient(SECTION, SECTION, { command }, options);
+    const restarts = client.createDefaultErrorHandler(MAX_RESTARTS);
     client.registerFeature(ownCommands);
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) this.changed.fire();

@@ -44,7 +44,7 @@ const SETTINGS = {
   "editor.minimap.enabled": false,
   "editor.quickSuggestions": { other: false },
   "editor.fontSize": 13,
-  "editor.hover.above": false,
+  "editor.scrollBeyondLastLine": false,
   "files.autoSave": "off",
   "telemetry.telemetryLevel": "off",
   "extensions.autoCheckUpdates": false,
@@ -128,7 +128,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
   };
   const command = (name) => quickInput("F1", `>${name}`, name);
   const goTo = async (line, column) => {
-    await source.click({ position: { x: 300, y: 480 } });
+    await page.locator(".tab .label-name", { hasText: "dot.mlir" }).click();
     await quickInput("Control+g", `:${line}:${column}`, new RegExp(`line ${line}`, "i"));
   };
   const codeAction = async (title) => {
@@ -228,16 +228,14 @@ test("the extension in VS Code", needing(tools), async (t) => {
     await keyboard.press("Shift+End");
     await keyboard.insertText("%narrow : i64");
     await squiggle.waitFor();
+    await keyboard.press("F8");
+    await source.locator(".marker-widget", { hasText: "expects different type" }).waitFor();
     await goTo(3, 33);
     await keyboard.press("Backspace");
     await keyboard.type("0");
     await preview.locator(".line", { hasText: "arith.constant 60" }).waitFor();
     await goTo(5, 12);
     await preview.locator(".line.traced:not(.removed)", { hasText: "memref.load %b" }).waitFor();
-    await page.mouse.move(0, 0);
-    const box = await squiggle.boundingBox();
-    await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 5 });
-    await page.locator(".monaco-hover", { hasText: "mlir-analyzer" }).waitFor();
     await shoot("dark");
   });
 
