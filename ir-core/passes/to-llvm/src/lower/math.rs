@@ -22,7 +22,9 @@ pub(super) fn pattern(name: &str) -> Option<Lowering> {
         "sincos" => sine_and_cosine,
         // The intrinsic takes one exponent for all lanes.
         "fpowi" => |cx, op, operands| {
-            Some(()).filter(|_| !cx.rw.op(op).result_type(0).is_vector())?;
+            if cx.rw.op(op).result_type(0).is_vector() {
+                return None;
+            }
             cx.by_table(op, operands, counterpart)
         },
         _ => {

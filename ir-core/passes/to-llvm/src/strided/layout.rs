@@ -25,7 +25,7 @@ fn compute(
     formula: impl FnOnce(&[AffineExpr]) -> AffineExpr,
 ) -> Mixed {
     let mut operands = Vec::new();
-    let term = |input: &Mixed| match input.folded(rw) {
+    let term = |input: &Mixed| match *input {
         Mixed::Static(number) => AffineExpr::constant(number),
         Mixed::Dynamic(value) => {
             operands.push(value);
@@ -90,9 +90,12 @@ impl Layout {
         let op = rw.op(op);
         let shape = op.result_type(0).shape().filter(|_| op.result_type(0).layout().is_none())?;
         let (base, sizes) = (op.result(0), mixed::join(shape, op.operands()));
+        if sizes.len() > MAX_RANK {
+            return None;
+        }
         let mut strides = vec![Mixed::Static(1); sizes.len()];
         for dim in (1..sizes.len()).rev() {
-            strides[dim - 1] = product(rw, &[strides[dim], sizes[dim]]);
+            strides[dim - 1] = product(rw, &sizes[dim..]);
         }
         Some(Layout { base, offset: Mixed::Static(0), sizes, strides })
     }

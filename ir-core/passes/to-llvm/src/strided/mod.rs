@@ -52,7 +52,11 @@ fn use_static_entries(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let mut changed = false;
     for (entry, &result) in known.entries().zip(&results[1..]) {
         if matches!(entry, Mixed::Static(_)) && rw.is_used(result) {
-            let constant = entry.materialize(rw);
+            // Unseen by the driver until its next sweep, constants end up in mlir-opt's order.
+            let registry = rw.registry;
+            let mut quiet = Rewriter::new(rw, registry);
+            quiet.at(op);
+            let constant = entry.materialize(&mut quiet);
             rw.replace_all_uses(result, constant);
             changed = true;
         }
