@@ -120,7 +120,8 @@ impl Layout {
         let view = rw.op(op);
         let (window, source) = (Slice::of(view), view.operand(0));
         let full = layout::subview(view.operand_type(0), &window)?;
-        let dropped = layout::dropped_dims(&full, view.result_type(0), &window.sizes)?;
+        let dropped_from = |ty| layout::dropped_dims(ty, view.result_type(0), &window.sizes);
+        let dropped = dropped_from(view.operand_type(0)).or_else(|| dropped_from(&full))?;
         let source = Layout::of(rw, source)?;
         let (mut strides, mut terms) = (Vec::new(), vec![source.offset]);
         for (dim, &stride) in source.strides.iter().enumerate() {
