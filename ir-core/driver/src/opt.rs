@@ -70,7 +70,7 @@ fn run_parts(registry: &Registry, flags: &Flags, call: &Call, source: &Source) -
         let text = &source.text[range.clone()];
         let mut print = flags.print.clone();
         // An imported op without debug info is at an unknown location, as with `mlir-translate`.
-        if print.debug_info && flags.translation.is_none() {
+        if (print.debug_info || !flags.pipeline.steps.is_empty()) && flags.translation.is_none() {
             let first_line = source.position(range.start).0 as u32;
             let starts = Source::new("", text).line_starts().clone();
             print.source = Some(SourceLines { path: source.name.into(), first_line, starts });
@@ -243,7 +243,8 @@ impl<'a> Part<'a> {
     }
 
     fn transform(&mut self, body: &mut Body) -> Option<()> {
-        let (flags, options) = (self.flags, self.run_options());
+        let (flags, source) = (self.flags, self.print.source.clone());
+        let options = RunOptions { source: source.as_ref(), ..self.run_options() };
         self.dump_before(0, body);
         let report = flags.pipeline.run_observed(body, &options, &mut |stage| self.observe(&stage));
         self.diagnostics.extend(report.diagnostics);

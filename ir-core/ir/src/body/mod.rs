@@ -122,6 +122,8 @@ pub struct Body {
     /// Choices between spellings that a dialect's parser records for its printer.
     pub spellings: Attrs,
     pub definitions: Definitions,
+    /// The root holds only some of its module's ops: one unit, and all that it refers to.
+    pub is_excerpt: bool,
 }
 
 impl Body {
@@ -137,6 +139,7 @@ impl Body {
             resources: Resources::default(),
             spellings: Attrs::new(),
             definitions: Definitions::default(),
+            is_excerpt: false,
         }
     }
 

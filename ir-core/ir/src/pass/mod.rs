@@ -135,6 +135,8 @@ pub struct PassContext<'a> {
     pub inputs: &'a Inputs,
     /// The symbols that lie outside the body.
     pub outline: Option<&'a dyn Outline>,
+    /// The lines that the body's spans refer to, if the caller knows them.
+    pub source: Option<&'a crate::print::SourceLines>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -179,6 +181,7 @@ impl PassContext<'_> {
                     budget: self.budget.clone(),
                     inputs: self.inputs,
                     outline: self.outline,
+                    source: self.source,
                     diagnostics: Vec::new(),
                 };
                 // Even after a panic, the failure is to stand on the op that was being rewritten.

@@ -16,6 +16,8 @@ pub struct RunOptions<'a> {
     pub registry: &'a Registry,
     pub outline: Option<&'a dyn Outline>,
     pub inputs: Option<&'a Inputs>,
+    /// The lines that the body's spans refer to.
+    pub source: Option<&'a crate::print::SourceLines>,
     pub cancel: Cancel,
     /// The budget of each pass.
     pub steps: Option<u64>,
@@ -26,7 +28,15 @@ pub struct RunOptions<'a> {
 impl<'a> RunOptions<'a> {
     pub fn new(registry: &'a Registry) -> RunOptions<'a> {
         let cancel = Cancel::default();
-        RunOptions { registry, outline: None, inputs: None, cancel, steps: None, verifies: true }
+        RunOptions {
+            registry,
+            outline: None,
+            inputs: None,
+            source: None,
+            cancel,
+            steps: None,
+            verifies: true,
+        }
     }
 }
 
@@ -122,6 +132,7 @@ fn run_step(
         budget: Budget::new(steps, options.cancel.clone()),
         inputs: options.inputs.unwrap_or(&no_inputs),
         outline: options.outline,
+        source: options.source,
         diagnostics: Vec::new(),
     };
     let ended = catch_panic(|| {

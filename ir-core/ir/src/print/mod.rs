@@ -47,6 +47,18 @@ pub struct SourceLines {
     pub starts: std::sync::Arc<[u32]>,
 }
 
+impl SourceLines {
+    /// Where a span of the parsed text starts.
+    pub fn locate(&self, span: crate::Span) -> crate::attr::Location {
+        if span.end == 0 {
+            return crate::attr::Location::point(self.path.as_str(), 0, 0);
+        }
+        let line = self.starts.partition_point(|&start| start <= span.start).saturating_sub(1);
+        let column = span.start - self.starts.get(line).copied().unwrap_or(0) + 1;
+        crate::attr::Location::point(self.path.as_str(), self.first_line + line as u32, column)
+    }
+}
+
 /// From `offset` in the output until the next mark, the text belongs to `op`.
 #[derive(Clone, Copy, Debug)]
 pub struct Mark {

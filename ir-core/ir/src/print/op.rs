@@ -151,17 +151,7 @@ impl<'a> Printer<'a> {
     }
 
     fn location_of(&self, origin: &Origin) -> Attr {
-        let located = self.options.source.as_ref().map(|source| {
-            if origin.span.end == 0 {
-                return Location::point(source.path.as_str(), 0, 0);
-            }
-            let line = source
-                .starts
-                .partition_point(|&start| start <= origin.span.start)
-                .saturating_sub(1);
-            let column = origin.span.start - source.starts.get(line).copied().unwrap_or(0) + 1;
-            Location::point(source.path.as_str(), source.first_line + line as u32, column)
-        });
+        let located = self.options.source.as_ref().map(|source| source.locate(origin.span));
         origin
             .location
             .clone()

@@ -53,6 +53,8 @@ hook_set!(OpHooks, OpBinding, {
     predicates: fn(OpRef<'_>) -> Checked,
     /// Runs after the declared checks, before the ops inside are verified.
     verify: fn(OpRef<'_>) -> Checked,
+    /// A further error to report when `verify` has failed.
+    second_error: fn(OpRef<'_>) -> Option<Box<crate::Diagnostic>>,
     /// Runs after the ops inside are verified.
     verify_regions: fn(OpRef<'_>) -> Checked,
     /// Checks the symbols that the op names. Runs last.

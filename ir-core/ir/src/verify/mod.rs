@@ -186,6 +186,9 @@ impl<'a> Verifier<'a> {
             let outcome =
                 outcome.and_then(|()| op.spec.hooks.verify.map_or(Ok(()), |hook| hook(op)));
             is_valid = self.inferred(op, outcome);
+            if !is_valid && let Some(error) = op.spec.hooks.second_error.and_then(|hook| hook(op)) {
+                self.inferred(op, Err(error));
+            }
         } else if is_known && !runs_hooks && op.regions().is_empty() {
             self.failed.insert(op.id);
         }

@@ -75,6 +75,7 @@ impl Subject {
             }
         }
         let mut body = Body::module();
+        body.is_excerpt = true;
         let (root, block) = (body.root(), body.op(body.root()).entry_block(0)?);
         *body.attrs_mut(root) = unit.table_attrs().cloned().unwrap_or_default();
         for member in members.into_values() {
