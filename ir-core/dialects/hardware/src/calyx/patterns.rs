@@ -1,0 +1,141 @@
+//! Canonicalization of control statements.
+
+use super::{assignments, component_of, group_name, section};
+use crate::{children, region_ops};
+use ir::{FxHashSet, Hooks, OpId, OpRef, Rewriter};
+
+pub(super) fn bind(hooks: &mut Hooks) {
+    hooks.op("List").pattern(flatten_list);
+    hooks.op("Repeat").pattern(erase_empty);
+    hooks.op("while").pattern(erase_empty);
+    hooks.op("Branch").pattern(share_common_part).pattern(erase_empty).pattern(erase_empty_else);
+}
+
+fn ids<'a>(ops: impl Iterator<Item = OpRef<'a>>) -> Vec<OpId> {
+    ops.map(|op| op.id).collect()
+}
+
+/// Dissolves a list that is empty, lies in a list of its own kind, or is one enable in a list.
+fn flatten_list(rw: &mut Rewriter<'_>, op: OpId) -> bool {
+    let list = rw.op(op);
+    let (Some(parent), inner) = (list.parent(), ids(children(list))) else { return false };
+    let is_lone_enable = matches!(inner[..], [only] if rw.op(only).is("calyx.enable"));
+    let is_needless = parent.is(list.name()) || (is_lone_enable && parent.spec.has_tag("list"));
+    if !inner.is_empty() && !is_needless {
+        return false;
+    }
+    if parent.name().ends_with("par") {
+        // A `par` may not enable one group twice.
+        let mut groups: FxHashSet<&str> = children(parent).filter_map(enabled).collect();
+        if !children(list).filter_map(enabled).all(|group| groups.insert(group)) {
+            return false;
+        }
+    }
+    inner.into_iter().for_each(|statement| rw.move_before(statement, op));
+    erase(rw, op);
+    true
+}
+
+fn enabled(op: OpRef<'_>) -> Option<&str> {
+    group_name(op).filter(|_| op.is("calyx.enable"))
+}
+
+/// Erases a statement, and has the one around it looked at again.
+fn erase(rw: &mut Rewriter<'_>, op: OpId) {
+    let parent = rw.op(op).parent().map(|parent| parent.id);
+    rw.erase_op(op);
+    parent.into_iter().for_each(|parent| rw.touch(parent));
+}
+
+fn find_group<'a>(statement: OpRef<'a>, name: &str) -> Option<OpRef<'a>> {
+    children(section(component_of(statement)?, "calyx.wires")?)
+        .find(|it| it.symbol_name() == Some(name))
+}
+
+/// Erases a loop or branch that does nothing, with the group and cell of its condition if nothing else needs them.
+fn erase_empty(rw: &mut Rewriter<'_>, op: OpId) -> bool {
+    let statement = rw.op(op);
+    let Some(component) = component_of(statement).filter(|_| children(statement).next().is_none())
+    else {
+        return false;
+    };
+    let group = group_name(statement).filter(|&name| {
+        rw.find_op(component.id, |it| it.id != op && group_name(it) == Some(name)).is_none()
+    });
+    let group = group.and_then(|name| find_group(statement, name)).map(|group| group.id);
+    let source = statement.operands().first().and_then(|&condition| rw.defining_op(condition));
+    let cell = source
+        .filter(|it| it.spec.has_tag("combinational") || it.is("calyx.register"))
+        .map(|it| it.id);
+    let component = component.id;
+    erase(rw, op);
+    group.into_iter().for_each(|group| rw.erase_op(group));
+    let has_invokes = rw.find_op(component, |it| it.is("calyx.invoke")).is_some();
+    if let Some(cell) = cell.filter(|&cell| !rw.op(cell).is_used() && !has_invokes) {
+        rw.erase_op(cell);
+    }
+    true
+}
+
+fn erase_empty_else(rw: &mut Rewriter<'_>, op: OpId) -> bool {
+    let block = rw.op(op).entry_block(1).filter(|&block| rw.first_op(block).is_none());
+    block.map(|block| rw.erase_block(block)).is_some()
+}
+
+/// Whether running `group` beside the branch could change its condition.
+fn may_disturb(branch: OpRef<'_>, group: &str) -> bool {
+    let body = branch.body;
+    let computing = group_name(branch).and_then(|name| find_group(branch, name));
+    let read = computing
+        .into_iter()
+        .flat_map(assignments)
+        .flat_map(OpRef::operands)
+        .chain(branch.operands());
+    let cells: FxHashSet<OpId> =
+        read.filter_map(|&port| Some(body.defining_op(port)?.id)).collect();
+    let mut driven = find_group(branch, group).into_iter().flat_map(assignments);
+    driven.any(|it| body.defining_op(it.operand(0)).is_some_and(|cell| cells.contains(&cell.id)))
+}
+
+/// Moves out of a branch the enables that end both of its `seq`s, or that both of its `par`s hold.
+fn share_common_part(rw: &mut Rewriter<'_>, op: OpId) -> bool {
+    let branch = rw.op(op);
+    let (Some(first), Some(second)) = (region_ops(branch, 0).next(), region_ops(branch, 1).next())
+    else {
+        return false;
+    };
+    let kind = first.spec.name.as_str();
+    let is_static = |op: OpRef<'_>| op.name().starts_with("calyx.static_");
+    if !first.spec.has_tag("list") || !second.is(kind) || is_static(first) != is_static(branch) {
+        return false;
+    }
+    let (left, right): (Vec<_>, Vec<_>) = (children(first).collect(), children(second).collect());
+    let is_same = |a: OpRef<'_>, b: OpRef<'_>| enabled(a).is_some() && enabled(a) == enabled(b);
+    let mut pairs: Vec<(OpId, OpId)> = Vec::new();
+    if kind.ends_with("seq") {
+        let tails =
+            left.iter().rev().zip(right.iter().rev()).take_while(|(a, b)| is_same(**a, **b));
+        pairs.extend(tails.map(|(a, b)| (a.id, b.id)));
+        pairs.reverse();
+    } else {
+        pairs.extend(left.iter().filter_map(|&a| {
+            let twin = right.iter().find(|&&b| is_same(a, b))?;
+            (!may_disturb(branch, enabled(a)?)).then_some((a.id, twin.id))
+        }));
+    }
+    if pairs.is_empty() {
+        return false;
+    }
+    let (first, second) = (first.id, second.id);
+    rw.at(op);
+    let list = rw.create(kind).block_region(&[]).build();
+    let Some(end) = rw.op(list).entry_block(0).map(ir::InsertPoint::end) else { return true };
+    rw.insert_op(op, end);
+    for (kept, twin) in pairs {
+        rw.insert_op(kept, end);
+        rw.erase_op(twin);
+    }
+    rw.touch(first);
+    rw.touch(second);
+    true
+}
