@@ -167,17 +167,28 @@ impl<'a> Printer<'a> {
             self.mention_location(location);
         }
         self.result_names(op.results());
+        self.name_and_rest(op);
+        if let Some(location) = location.filter(|_| !op.is_unparsed()) {
+            self.write(" ");
+            self.location(&location);
+        }
+        self.current = outer;
+    }
+
+    /// An op inside the syntax of another: without its result names and its location.
+    pub fn op_without_results(&mut self, id: OpId) {
+        let outer = self.current.replace(id);
+        self.name_and_rest(self.ir().op(id));
+        self.current = outer;
+    }
+
+    fn name_and_rest(&mut self, op: OpRef<'a>) {
         let is_custom = op.spec.hooks.print.is_some() || op.spec.format.is_some();
         match op.foreign().and_then(|foreign| foreign.unparsed.as_ref()) {
             Some(pieces) => self.unparsed(op, pieces),
             None if is_custom && !self.options.generic => self.custom(op),
             None => self.generic(op),
         }
-        if let Some(location) = location.filter(|_| !op.is_unparsed()) {
-            self.write(" ");
-            self.location(&location);
-        }
-        self.current = outer;
     }
 
     fn result_names(&mut self, results: &[ValueId]) {
