@@ -51,7 +51,7 @@ fn parse_from_elements(parser: &mut Parser<'_>, state: &mut OpState) -> Checked 
     Ok(())
 }
 
-fn print_from_elements(printer: &mut Printer<'_>, op: OpRef<'_>) {
+pub(crate) fn print_from_elements(printer: &mut Printer<'_>, op: OpRef<'_>) {
     printer.write(" ");
     printer.values(op.operands());
     printer.attr_dict(op.attrs(), &[]);

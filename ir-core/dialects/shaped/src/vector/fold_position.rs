@@ -1,0 +1,199 @@
+//! Folds of `vector.extract` and `vector.insert`.
+
+use super::lanes::{
+    Constants, MAX_CHAIN, fixed_position, linear, position_of, repeated, shifted, tabulate,
+    unchanged, uniform,
+};
+use super::shape::{POISON_INDEX, dims, lane_count, numbers, rank};
+use dialects_scalar::memref::mixed::{self, Mixed};
+use dialects_scalar::memref::shape::sizes;
+use dialects_scalar::ub;
+use ir::spec::Hooks;
+use ir::{Attr, Fold, OpRef, Type, ValueId};
+
+/// A constant with more lanes is not copied for an insertion while others use it.
+pub(super) const MAX_COPIED: i64 = 256;
+
+pub(super) fn bind(hooks: &mut Hooks) {
+    hooks.op("extract").fold(extract);
+    hooks.op("insert").fold(insert);
+}
+
+pub(super) fn position(op: OpRef<'_>) -> Vec<Mixed> {
+    mixed::of(op, "static_position", "dynamic_position")
+}
+
+/// The same op on other vectors, at another position.
+fn moved(op: OpRef<'_>, vectors: &[ValueId], position: &[Mixed]) -> Fold {
+    let attrs = op.attrs().clone().with("static_position", mixed::attr(position));
+    Fold::in_place([vectors, &mixed::values(position)].concat(), attrs)
+}
+
+fn read_from(op: OpRef<'_>, source: ValueId, position: &[i64]) -> Fold {
+    if op.body.ty(source) == op.result_type(0) {
+        return Fold::value(source);
+    }
+    moved(op, &[source], &mixed::join(position, &[]))
+}
+
+/// Writes constant indices as numbers, and gives poison for a poison index.
+fn sharpen(op: OpRef<'_>, vectors: &[ValueId], whole: &Type) -> Option<Fold> {
+    let old = position(op);
+    if old.contains(&Mixed::Static(POISON_INDEX)) {
+        return Some(Fold::constant(ub::poison()));
+    }
+    let sharper = |(&index, &size): (&Mixed, &i64)| {
+        let number = index.constant(op.body).filter(|it| (POISON_INDEX..size).contains(it));
+        number.map_or(index, Mixed::Static)
+    };
+    let new: Vec<Mixed> = old.iter().zip(sizes(whole)).map(sharper).collect();
+    (new != old).then(|| moved(op, vectors, &new))
+}
+
+/// False where `vector<1xf32>` stands for `f32`, or the reverse.
+pub(super) fn has_exact_type(extract: OpRef<'_>) -> bool {
+    let depth = extract.ints("static_position").len();
+    dims(extract.operand_type(0)).get(depth..) == Some(&dims(extract.result_type(0)))
+}
+
+fn extract(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
+    let (source, ty) = (op.operand(0), op.operand_type(0));
+    if !has_exact_type(op) {
+        return None;
+    }
+    let simple = unchanged(op)
+        .or_else(|| sharpen(op, &[source], ty))
+        .or_else(|| uniform(op, constants[0].as_ref()?))
+        .or_else(|| extract_of_broadcast(op));
+    if simple.is_some() {
+        return simple;
+    }
+    let at = fixed_position(op)?;
+    let first = linear(at, sizes(ty));
+    if let Some(constant) = &constants[0] {
+        let dense = constant.as_dense()?;
+        return tabulate(op, |lane| dense.get((first + lane) as usize));
+    }
+    let maker = op.body.defining_op(source)?;
+    match maker.name() {
+        "vector.extract" if has_exact_type(maker) => {
+            Some(read_from(op, maker.operand(0), &[fixed_position(maker)?, at].concat()))
+        }
+        "vector.insert" | "vector.transpose" => extract_of_insertions(op, at.to_vec()),
+        "vector.shuffle" if rank(ty) == 1 => {
+            let picked = *maker.ints("mask").get(*at.first()? as usize)?;
+            let count = *sizes(maker.operand_type(0)).first()?;
+            let (input, index) = if picked < count { (0, picked) } else { (1, picked - count) };
+            Some(read_from(op, maker.operand(input), &[index]))
+        }
+        "vector.shape_cast" if !ty.is_scalable() && lane_count(ty) < i64::MAX => {
+            let shape = sizes(maker.operand_type(0));
+            let depth = shape.strip_suffix(sizes(op.result_type(0)))?.len();
+            Some(read_from(op, maker.operand(0), &position_of(first, shape)[..depth]))
+        }
+        "vector.extract_strided_slice" => {
+            let whole = sizes(maker.operand_type(0));
+            (whole.get(at.len()..)? == sizes(op.result_type(0))).then(|| {
+                read_from(op, maker.operand(0), &shifted(at.to_vec(), &numbers(maker, "offsets")))
+            })
+        }
+        "vector.insert_strided_slice" => extract_of_slices(op, at),
+        "vector.from_elements" if !op.result_type(0).is_vector() => {
+            maker.operands().get(first as usize).copied().map(Fold::value)
+        }
+        _ => None,
+    }
+}
+
+fn extract_of_broadcast(op: OpRef<'_>) -> Option<Fold> {
+    let input = repeated(op.body, op.operand(0))?;
+    if op.body.ty(input) == op.result_type(0) {
+        return Some(Fold::value(input));
+    }
+    let input_dims = dims(op.body.ty(input));
+    let leading = input_dims.strip_suffix(&dims(op.result_type(0))[..])?;
+    let added = rank(op.operand_type(0)).checked_sub(input_dims.len())?;
+    let old = position(op);
+    let indices = leading.iter().zip(old.get(added..)?);
+    let new: Vec<Mixed> = indices
+        .map(
+            |(dim, &index)| {
+                if dim.size == 1 && !dim.is_scalable { Mixed::Static(0) } else { index }
+            },
+        )
+        .collect();
+    op.body.ty(input).is_vector().then(|| moved(op, &[input], &new))
+}
+
+/// Looks past transpositions, and insertions elsewhere, for where the lanes at `at` come from.
+fn extract_of_insertions(op: OpRef<'_>, mut at: Vec<i64>) -> Option<Fold> {
+    let mut source = op.operand(0);
+    for _ in 0..MAX_CHAIN {
+        if let Some(transpose) = op.body.defined_by(source, "vector.transpose") {
+            let (outer, inner) = transpose.ints("permutation").split_at_checked(at.len())?;
+            if !inner.iter().zip(at.len() as i64..).all(|(&from, to)| from == to) {
+                return None;
+            }
+            for (&dim, index) in outer.iter().zip(at.clone()) {
+                *at.get_mut(dim as usize)? = index;
+            }
+            source = transpose.operand(0);
+            continue;
+        }
+        let Some(insert) = op.body.defined_by(source, "vector.insert") else { break };
+        let written = fixed_position(insert)?;
+        if let Some(rest) = at.strip_prefix(written) {
+            return Some(read_from(op, insert.operand(0), rest));
+        }
+        if written.starts_with(&at) {
+            return None;
+        }
+        source = insert.operand(1);
+    }
+    (source != op.operand(0)).then(|| read_from(op, source, &at))
+}
+
+fn extract_of_slices(op: OpRef<'_>, at: &[i64]) -> Option<Fold> {
+    let mut source = op.operand(0);
+    for _ in 0..MAX_CHAIN {
+        let insert = op.body.defined_by(source, "vector.insert_strided_slice")?;
+        let part = sizes(insert.operand_type(0));
+        let leading = rank(insert.result_type(0)).checked_sub(part.len())?;
+        let extents = std::iter::repeat_n(&1, leading).chain(part);
+        let inner: Vec<i64> =
+            at.iter().zip(numbers(insert, "offsets")).map(|(index, start)| index - start).collect();
+        if inner.iter().zip(extents).all(|(index, &extent)| (0..extent).contains(index)) {
+            return (part.ends_with(sizes(op.result_type(0))) && leading <= inner.len())
+                .then(|| read_from(op, insert.operand(0), &inner[leading..]));
+        }
+        source = insert.operand(1);
+    }
+    None
+}
+
+fn insert(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
+    let (part, whole, ty) = (op.operand(0), op.operand(1), op.result_type(0));
+    if let Some(simple) = unchanged(op).or_else(|| sharpen(op, &[part, whole], ty)) {
+        return Some(simple);
+    }
+    if let Some(earlier) = op.body.defined_by(whole, "vector.insert")
+        && position(earlier) == position(op)
+    {
+        return Some(moved(op, &[part, earlier.operand(1)], &position(op)));
+    }
+    let (new, old) = (constants[0].as_ref()?, constants[1].as_ref()?.as_dense()?);
+    if lane_count(ty) > MAX_COPIED && op.body.only_use(whole).is_none() {
+        return None;
+    }
+    let (first, count) = (linear(fixed_position(op)?, sizes(ty)), lane_count(op.operand_type(0)));
+    let new_lane = |lane: i64| -> Option<Attr> {
+        match new.as_dense() {
+            Some(dense) => dense.get(lane as usize),
+            None => new.to_bits().map(|_| new.clone()),
+        }
+    };
+    tabulate(op, |lane| match lane - first {
+        inner if (0..count).contains(&inner) => new_lane(inner),
+        _ => old.get(lane as usize),
+    })
+}
