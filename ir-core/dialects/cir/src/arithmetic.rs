@@ -19,3 +19,11 @@ pub fn binary(op: OpRef<'_>) -> Option<&'static str> {
 pub fn unary(op: OpRef<'_>) -> Option<&'static str> {
     operation(op, "cir.unary", "unary")
 }
+
+/// The present name, without `cir.`, of an op that counts or moves bits.
+pub fn bits(op: OpRef<'_>) -> &'static str {
+    match op.spec.name.as_str().trim_start_matches("cir.") {
+        "bswap" => "byte_swap",
+        name => name.trim_start_matches("bit."),
+    }
+}

@@ -20,7 +20,9 @@ pub(crate) fn bind(hooks: &mut Hooks) {
     hooks.op("Unary").fold(unary);
     hooks.op("select").fold(select);
     hooks.op("scope").fold(scope);
-    hooks.op("Bits").fold(|op, known| poison(op, known).or_else(|| bits(op, known)));
+    for name in ["Bits", "OlderBits"] {
+        hooks.op(name).fold(|op, known| poison(op, known).or_else(|| bits(op, known)));
+    }
     hooks.op("rotate").fold(|op, known| poison(op, known).or_else(|| rotate(op, known)));
     hooks.op("complex.create").fold(|op, known| {
         let parts = Attr::array(known.iter().cloned().collect::<Option<_>>()?);
@@ -139,21 +141,21 @@ fn scope(op: OpRef<'_>, _: Known<'_>) -> Option<Fold> {
 
 fn bits(op: OpRef<'_>, known: Known<'_>) -> Option<Fold> {
     let (value, ty) = (as_int(known[0].as_ref()?)?, op.result_type(0));
-    let width = value.width();
-    let count = |count: u32| ApInt::from_u64(width.max(32), count.into()).trunc(width);
-    let result = match op.name() {
+    let (width, wanted) = (value.width(), types::as_int(ty)?.width);
+    let count = |count: u32| ApInt::from_u64(wanted.max(32), count.into()).trunc(wanted);
+    let result = match arithmetic::bits(op) {
         _ if value.is_zero() && op.attr("poison_zero").is_some() => {
             return Some(Fold::constant(marker("poison", ty)));
         }
-        "cir.clrsb" if value.is_negative() => count(value.not().leading_zeros() - 1),
-        "cir.clrsb" => count(value.leading_zeros() - 1),
-        "cir.clz" => count(value.leading_zeros()),
-        "cir.ctz" => count(value.trailing_zeros()),
-        "cir.ffs" => count(if value.is_zero() { 0 } else { value.trailing_zeros() + 1 }),
-        "cir.parity" => count(value.count_ones() % 2),
-        "cir.popcount" => count(value.count_ones()),
-        "cir.bitreverse" => value.reverse_bits(),
-        "cir.byte_swap" if width % 8 == 0 => {
+        "clrsb" if value.is_negative() => count(value.not().leading_zeros() - 1),
+        "clrsb" => count(value.leading_zeros() - 1),
+        "clz" => count(value.leading_zeros()),
+        "ctz" => count(value.trailing_zeros()),
+        "ffs" => count(if value.is_zero() { 0 } else { value.trailing_zeros() + 1 }),
+        "parity" => count(value.count_ones() % 2),
+        "popcount" => count(value.count_ones()),
+        "bitreverse" => value.reverse_bits(),
+        "byte_swap" if width % 8 == 0 && width == wanted => {
             let mut bytes = Vec::new();
             value.append_le_bytes(&mut bytes);
             bytes.reverse();

@@ -20,6 +20,7 @@ pub static DIALECT: Dialect = Dialect::new(
         include_str!("declarations/memory.decl"),
         include_str!("declarations/arithmetic.decl"),
         include_str!("declarations/control.decl"),
+        include_str!("declarations/builtins.decl"),
     ],
     &[],
     bind,

@@ -26,6 +26,7 @@ pub(crate) fn run(cx: &mut PassContext<'_>) -> PassResult {
             continue;
         }
         cx.charge(1)?;
+        cx.require(op, has_own_terminators(cx.rw.op(op)), "regions that end in ClangIR ops")?;
         let (rw, members) = (&mut cx.rw, members.get(&op).map_or(&[][..], Vec::as_slice));
         match rw.op(op).spec.name.as_str() {
             "cir.scope" => scope(rw, op),
@@ -36,6 +37,13 @@ pub(crate) fn run(cx: &mut PassContext<'_>) -> PassResult {
         }
     }
     Ok(())
+}
+
+/// After an op of another dialect, it is not known whether a `cir.yield` was left out.
+fn has_own_terminators(op: ir::OpRef<'_>) -> bool {
+    let blocks = op.regions().iter().flat_map(|&region| op.body.blocks(region));
+    let mut ends = blocks.filter_map(|block| op.body.terminator(block));
+    op.dialect_name() != "cir" || op.has(Trait::Symbol) || ends.all(|it| it.dialect_name() == "cir")
 }
 
 fn branch(rw: &mut Rewriter<'_>, target: BlockId, values: &[ValueId]) {

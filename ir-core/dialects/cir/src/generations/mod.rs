@@ -5,6 +5,7 @@
 //! that the text does not show takes the oldest generation that any other one shows.
 
 pub mod build;
+mod builtins;
 mod ops;
 mod switch;
 mod types;
@@ -50,6 +51,7 @@ const UNARY: Feature = Feature("cir.unary", Generation::B);
 const COMPARE: Feature = Feature("cir.cmp", Generation::B);
 const ALLOCA: Feature = Feature("cir.alloca", Generation::B);
 const CALL: Feature = Feature("cir.call", Generation::B);
+const FILL: Feature = Feature("cir.libc.memset", Generation::B);
 const LABEL_ADDRESS: Feature = Feature("cir.block_address", Generation::B);
 
 /// The features that tell the age of a text.
@@ -75,7 +77,13 @@ impl Feature {
     }
 }
 
+/// The first generation called through a pointer with arguments that its type does not name.
+pub(crate) fn has_loose_indirect_calls(body: &ir::Body) -> bool {
+    FUNCTION_TYPE.is_old_in(|key| body.spellings.get(key))
+}
+
 pub(crate) fn bind(hooks: &mut Hooks) {
+    builtins::bind(hooks);
     ops::bind(hooks);
     hooks.op("switch").parse(switch::parse).print(switch::print);
     types::bind(hooks);

@@ -29,6 +29,9 @@ pub(super) fn bind(hooks: &mut Hooks) {
         UNARY.note(p, false);
         values::parse_uniform(p, state)
     });
+    hooks.op("OlderBits").parse(parse_older_bits).print(|p, op| {
+        Line::new(p, op).form("(%0 : T0)").clauses(&ZERO).form(" : R").dict();
+    });
     hooks.op("alloca").parse(parse_alloca).print(print_alloca);
     hooks.op("ptr_stride").parse(parse_stride).print(print_stride);
     hooks.op("ptr_diff").parse(parse_difference).print(print_difference);
@@ -103,6 +106,19 @@ fn print_compare(p: &mut Printer<'_>, op: OpRef<'_>) {
         return print_with_kind(p, op);
     }
     Line::new(p, op).form(" K %0, %1 : T0").clauses(&clauses::NONE).dict();
+}
+
+const ZERO: Clauses =
+    Clauses::closed(&[Clause("", "poison_zero", Form::Choice(&["poison_zero", "zero_poison"]))]);
+
+/// `(%x : T) : U`
+fn parse_older_bits(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
+    p.expect(Tok::LParen)?;
+    typed_operand(p, state)?;
+    p.expect(Tok::RParen)?;
+    ZERO.parse(p, state)?;
+    state.result_types.push(p.colon_type()?);
+    p.attr_dict(&mut state.attrs)
 }
 
 const VARIABLE_FLAGS: [Clause; 3] = [

@@ -121,7 +121,8 @@ fn parse_record(p: &mut Parser<'_>, mnemonic: &str) -> Checked<Vec<Attr>> {
         (_, None) => Generation::C,
     };
     let name_span = p.span();
-    let name = p.optional_string().filter(|name| !name.is_empty());
+    let quoted = p.optional_string();
+    let name = quoted.clone().filter(|name| !name.is_empty());
     let flags =
         Vec::from_iter(std::iter::from_fn(|| p.one_of(&["packed", "padded", "incomplete"])));
     let (mut roles, mut members, mut padding) = (Vec::new(), None, None);
@@ -131,8 +132,15 @@ fn parse_record(p: &mut Parser<'_>, mnemonic: &str) -> Checked<Vec<Attr>> {
             roles.push(Attr::string(role.unwrap_or_default()));
             p.ty()
         })?);
-    } else if name.is_none() && !flags.contains(&"incomplete") {
-        return Err(p.error(name_span, "anonymous records must be complete"));
+    } else if name.is_none() {
+        let noun = if generation == Generation::A { "structs" } else { "records" };
+        return Err(p.error(
+            name_span,
+            match quoted {
+                Some(_) => format!("identified {noun} cannot have an empty name"),
+                None => format!("anonymous {noun} must be complete"),
+            },
+        ));
     }
     if p.eat(Tok::Comma) {
         p.expect_keyword("padding")?;
@@ -164,6 +172,10 @@ fn parse_record(p: &mut Parser<'_>, mnemonic: &str) -> Checked<Vec<Attr>> {
     ];
     if is_definition {
         let (ty, span) = (DIALECT.make_type("record", params.clone()), p.span_from(start));
+        let earlier = p.body.definitions.get(&ty).and_then(|first| as_record(&first.ty)?.members);
+        if earlier.is_some_and(|earlier| Some(earlier) != params[2].as_array()) {
+            return Err(p.error(name_span, "record already defined"));
+        }
         p.body.definitions.add(Definition { ty, name: name_span, span });
     }
     Ok(params)

@@ -33,6 +33,17 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("indirect_br").parse(parse_indirect).print(print_indirect);
 }
 
+/// Whether an op that is not modelled, or could not be read, looks like a terminator.
+fn may_end_block(op: OpRef<'_>) -> bool {
+    let declared = op.foreign().and_then(|foreign| foreign.declared);
+    (op.dialect_name() != "cir" && op.results().is_empty())
+        || declared.is_some_and(|spec| spec.has(Trait::Terminator))
+        || matches!(
+            op.name(),
+            "cir.resume" | "cir.resume.flat" | "cir.co_return" | "cir.eh.terminate"
+        )
+}
+
 /// Reads a region, if `is_present`, and ends it with a `cir.yield` where that was left out.
 pub(super) fn parse_region(p: &mut Parser<'_>, state: &mut OpState, is_present: bool) -> Checked {
     if !is_present {
@@ -42,13 +53,13 @@ pub(super) fn parse_region(p: &mut Parser<'_>, state: &mut OpState, is_present: 
     let region = p.region(&[])?;
     state.regions.push(region);
     let block = p.body.last_block(region).unwrap_or_else(|| p.body.append_block(region));
+    let is_only = p.body.only_block(region).is_some();
     let is_ended = p.body.last_op(block).map(|op| p.body.op(op)).is_some_and(|last| {
-        // An unknown op that gives a value is no terminator.
         last.has(Trait::Terminator)
-            || (last.might_have(Trait::Terminator) && last.results().is_empty())
+            || (last.might_have(Trait::Terminator) && (!is_only || may_end_block(last)))
     });
     if !is_ended {
-        if p.body.only_block(region).is_none() {
+        if !is_only {
             p.report_in_op(p.error(p.name_span(), "multi-block region must not omit terminator"));
         }
         let terminator = p.body.create_op(new_state("yield", &state.origin));

@@ -1,6 +1,7 @@
 //! Custom syntax that all generations share.
 
 pub(crate) mod attrs;
+
 pub(crate) mod clauses;
 mod control;
 mod symbols;
@@ -16,6 +17,7 @@ pub(crate) fn bind(hooks: &mut Hooks) {
     types::bind(hooks);
     attrs::bind(hooks);
     values::bind(hooks);
+
     control::bind(hooks);
     symbols::bind(hooks);
 }
@@ -53,7 +55,7 @@ impl<'p, 'a, 'o> Line<'p, 'a, 'o> {
         while let Some(at) = form.find(['%', 'T', 'R', 'K']) {
             self.p.write(&form[..at]);
             let (letter, rest) = form[at..].split_at(1);
-            let operand = || self.op.operands().get(usize::from(rest.starts_with('1'))).copied();
+            let operand = || self.op.operands().get(rest[..1].parse::<usize>().ok()?).copied();
             match letter {
                 "%" => operand().into_iter().for_each(|value| self.p.value(value)),
                 "T" => operand().into_iter().for_each(|value| self.p.value_types(&[value])),

@@ -91,8 +91,9 @@ fn parse_store(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
     ALIASING.parse_with_dict(p, state)
 }
 
-const SOURCE: Clauses = Clauses::closed(&[Clause("align", "src_alignment", Form::Number)]);
-const DESTINATION: Clauses =
+pub(crate) const SOURCE: Clauses =
+    Clauses::closed(&[Clause("align", "src_alignment", Form::Number)]);
+pub(crate) const DESTINATION: Clauses =
     Clauses::leading(&[Clause("align", "dst_alignment", Form::Number), VOLATILE]);
 
 /// `%src to %dst : P`

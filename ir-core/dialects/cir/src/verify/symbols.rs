@@ -61,6 +61,13 @@ fn global_address(op: OpRef<'_>, symbols: &Symbols<'_>) -> Checked {
         Lookup::Missing => return Err(invalid()),
         Lookup::Unknown => return Ok(()),
     };
+    let is_shared = symbol.is("cir.global")
+        && ["tls_model", "leading_words"].iter().all(|it| symbol.attr(it).is_none());
+    require!(
+        op,
+        op.attr("tls").is_none() || !is_shared,
+        "access to global not marked thread local"
+    );
     let declared = symbol.type_attr("sym_type").or(symbol.type_attr("function_type"));
     let declared = declared.filter(|_| symbol.is("cir.global") || symbol.is("cir.func"));
     let (Some(declared), Some(pointee)) = (declared, types::pointee(op.result_type(0))) else {
@@ -78,10 +85,16 @@ fn indirect_call(op: OpRef<'_>) -> Checked {
     if op.attr("callee").is_some() {
         return Ok(());
     }
-    let callee = op.operands().first().map(|&callee| op.body.ty(callee));
-    let signature = callee.and_then(types::pointee).and_then(as_function);
-    let signature =
-        signature.ok_or_else(|| op.error("needs a callee that points to a function"))?;
+    require!(op, !op.operands().is_empty(), "indirect call requires a callee operand");
+    let callee = op.operand_type(0);
+    let Some(signature) = types::pointee(callee).and_then(as_function) else {
+        return Err(op.error(format!(
+            "indirect callee must be a pointer to a function, but has type '{callee}'"
+        )));
+    };
+    if crate::generations::has_loose_indirect_calls(op.body) {
+        return Ok(());
+    }
     arguments(op, &signature, 1)?;
     results(op, &signature)
 }

@@ -27,6 +27,11 @@ pub(super) fn bind(hooks: &mut Hooks) {
     for name in ["binop", "Binary", "unary", "Unary"] {
         hooks.op(name).verify(operator);
     }
+    hooks.op("copy").verify(|op| {
+        let is_sized = !pointee(op.operand_type(0)).is_some_and(types::is_void);
+        require!(op, is_sized, "missing data layout for pointee type");
+        Ok(())
+    });
     hooks.op("shift").verify(shift);
     hooks.op("get_element").verify(|op| {
         let base = pointee(op.operand_type(0));

@@ -114,10 +114,9 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn bits(&mut self, op: &Source) -> Lowered {
-        let (Some(&value), Ok(ty)) = (op.operands.first(), self.types.value(&op.result)) else {
-            return Err("it has no lowering".into());
-        };
-        Ok(match op.name {
+        let value = *op.operands.first().ok_or("it has no lowering")?;
+        let (ty, result) = (self.types.value(&op.types[0])?, self.types.value(&op.result)?);
+        let bits = match dialects_cir::arithmetic::bits(self.rw.op(op.id)) {
             "clz" => self.count_zeros("intr.ctlz", value, op.has("poison_zero"), &ty),
             "ctz" => self.count_zeros("intr.cttz", value, op.has("poison_zero"), &ty),
             "popcount" => self.emit("intr.ctpop", &[value], &ty),
@@ -136,7 +135,7 @@ impl Lowering<'_, '_> {
             "ffs" => {
                 let zeros = self.count_zeros("intr.cttz", value, false, &ty);
                 let position = self.with("add", zeros, 1, &ty);
-                let is_found = self.is_nonzero(value, &op.result)?;
+                let is_found = self.is_nonzero(value, &op.types[0])?;
                 self.emit("select", &[is_found, position, value], &ty)
             }
             "rotate" => {
@@ -148,10 +147,11 @@ impl Lowering<'_, '_> {
                 let is_poison = Attr::bool(op.has("min_is_poison"));
                 self.create("intr.abs", &[value])
                     .attr("is_int_min_poison", is_poison)
-                    .result(ty)
+                    .result(&ty)
                     .value()
             }
             _ => return Err("it has no lowering".into()),
-        })
+        };
+        Ok(self.resize(bits, width(&ty), false, &result))
     }
 }

@@ -120,6 +120,9 @@ impl Lowering<'_, '_> {
     /// The address of one of the labels that an attribute names.
     pub(super) fn label_address(&mut self, info: Option<&Attr>, index: usize) -> Lowered {
         let (function, mut labels) = info.and_then(cir::as_labels).ok_or("it needs a function")?;
+        if self.symbol(&Attr::symbol(function)).is_some_and(|it| it.local.is_none()) {
+            return Err(format!("it needs the body of @{function}"));
+        }
         let tag = self.tag(function, labels.nth(index).ok_or("it needs a label")?);
         let address = record("blockaddress", &[("function", Attr::symbol(function)), ("tag", tag)]);
         Ok(self

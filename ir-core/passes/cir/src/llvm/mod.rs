@@ -5,6 +5,7 @@
 
 mod aggregates;
 mod arithmetic;
+mod builtins;
 mod casts;
 mod constants;
 mod control;
@@ -81,6 +82,7 @@ pub(crate) fn run(cx: &mut PassContext<'_>) -> PassResult {
     let types = types::Converter::new(cx.rw.definitions.clone());
     let mut lowering =
         Lowering { rw: &mut cx.rw, types, symbols, module: None, tags: FxHashMap::default() };
+    lowering.declare_outsiders().map_err(|reason| lowering.refusal(cx.root, &reason))?;
     let mut replacements = Vec::new();
     for &op in &ops {
         let value = lowering.op(op).map_err(|reason| lowering.refusal(op, &reason))?;
@@ -133,6 +135,7 @@ impl Lowering<'_, '_> {
         let (binary, unary) =
             (dialects_cir::arithmetic::binary(view), dialects_cir::arithmetic::unary(view));
         let (is_math, is_terminator) = (view.spec.has_tag("math"), view.has(ir::Trait::Terminator));
+        let is_builtin = view.spec.has_tag("builtin");
         self.module = module_of(view);
         self.rw.at(id);
         let value = match (op.name, binary, unary) {
@@ -141,7 +144,10 @@ impl Lowering<'_, '_> {
             ("global", ..) => return self.global(&op).map(|()| None),
             ("label", ..) => return self.label(&op).map(|()| None),
             ("call", ..) => return self.call(&op),
-            ("store" | "copy" | "stackrestore", ..) => return self.write(&op).map(|()| None),
+            _ if is_builtin => return self.builtin(&op),
+            ("store" | "copy" | "stackrestore" | "stack_restore", ..) => {
+                return self.write(&op).map(|()| None);
+            }
             (_, Some(kind), _) => self.binary(kind, &op),
             (_, _, Some(kind)) => self.unary(kind, &op),
             _ if is_math => {
@@ -157,7 +163,7 @@ impl Lowering<'_, '_> {
             (name, ..) if name.starts_with("complex.") => self.complex(&op),
             ("extract_member" | "insert_member", ..) => self.member(&op),
             ("get_bitfield" | "set_bitfield", ..) => self.bitfield(&op),
-            ("alloca" | "load" | "stacksave", ..) => self.read(&op),
+            ("alloca" | "load" | "stacksave" | "stack_save", ..) => self.read(&op),
             ("get_global" | "get_member" | "get_element" | "ptr_stride" | "ptr_diff", ..) => {
                 self.address(&op)
             }

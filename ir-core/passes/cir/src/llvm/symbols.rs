@@ -59,6 +59,30 @@ impl Lowering<'_, '_> {
         Ok(attrs)
     }
 
+    /// When a function is lowered alone, the symbols that it names are still ClangIR's. Each gets a
+    /// declaration, so that the result verifies.
+    pub(super) fn declare_outsiders(&mut self) -> Lowered<()> {
+        let outsiders = self.symbols.values().filter(|symbol| symbol.local.is_none());
+        let mut outsiders = Vec::from_iter(outsiders.cloned());
+        outsiders.sort_by(|a, b| a.name.cmp(&b.name));
+        outsiders.dedup_by(|a, b| a.name == b.name);
+        let Some(block) = self.rw.op(self.rw.root()).entry_block(0) else { return Ok(()) };
+        self.rw.at_end(block);
+        for symbol in outsiders {
+            let attrs = Attrs::new().with("sym_name", Attr::string(&symbol.name));
+            let (name, attrs) = if let Some(ty) = symbol.type_attr("sym_type") {
+                let attrs = attrs.with("linkage", linkage("external").expect("it is a linkage"));
+                ("mlir.global", attrs.with("global_type", Attr::of_type(self.types.memory(ty)?)))
+            } else if let Some(ty) = symbol.type_attr("function_type").and_then(as_function) {
+                ("func", attrs.with("function_type", Attr::of_type(self.types.function(&ty)?)))
+            } else {
+                continue;
+            };
+            self.create(name, &[]).attrs(attrs).empty_region().build();
+        }
+        Ok(())
+    }
+
     pub(super) fn function(&mut self, op: &Source) -> Lowered<()> {
         check_convention(op)?;
         let signature = op.attrs.get("function_type").and_then(Attr::as_type).and_then(as_function);

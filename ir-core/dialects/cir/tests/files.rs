@@ -1,0 +1,61 @@
+fn registry() -> ir::Registry {
+    let mut registry = ir::Registry::new();
+    dialects_cir::register(&mut registry);
+    registry
+}
+
+const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
+
+fn opt(text: &str, flags: &[&str]) -> String {
+    let arguments = Vec::from_iter(["opt"].iter().chain(flags).map(|it| it.to_string()));
+    let call = ir_driver::Call { stdin: Some(text), ..Default::default() };
+    let output = ir_driver::run(&registry(), &arguments, &call);
+    assert_eq!(output.stderr, "");
+    output.stdout
+}
+
+fn printed_forms() -> impl Iterator<Item = String> {
+    let read =
+        |name| std::fs::read_to_string(format!("{FOLDER}/tests/printed/{name}.cir")).unwrap();
+    ["a", "b", "c"].into_iter().map(read)
+}
+
+#[test]
+fn declarations_compile() {
+    assert_eq!(registry().problems(), Vec::<String>::new());
+}
+
+#[test]
+fn files() {
+    ir_driver::testing::check_folder(&registry(), format!("{FOLDER}/tests/files"));
+}
+
+#[test]
+fn each_generation_prints_as_it_was_written() {
+    for text in printed_forms() {
+        assert_eq!(opt(&text, &[]).trim_end(), text.trim_end());
+    }
+}
+
+#[test]
+fn generic_form_reads_back() {
+    for text in printed_forms() {
+        let generic = opt(&text, &["--mlir-print-op-generic"]);
+        assert_eq!(opt(&generic, &["--mlir-print-op-generic"]), generic);
+    }
+}
+
+#[test]
+fn damaged_text_gets_errors_and_no_panic() {
+    let registry = registry();
+    for text in printed_forms() {
+        for (at, _) in text.match_indices(' ').step_by(3) {
+            let end = text[at + 1..].find([' ', '\n']).map_or(text.len(), |length| at + 1 + length);
+            let damaged = format!("{}{}", &text[..at], &text[end..]);
+            let call = ir_driver::Call { stdin: Some(&damaged), ..Default::default() };
+            let output = ir_driver::run(&registry, &["opt".into()], &call);
+            assert!(!output.stderr.contains("panic"), "{}", output.stderr);
+            assert_eq!(output.status != 0, output.stderr.contains("error"));
+        }
+    }
+}
