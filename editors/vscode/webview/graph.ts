@@ -9,12 +9,14 @@ const MAX_LINES = 6;
 const MAX_COLUMNS = 44;
 const [LINE_HEIGHT, PADDING, MARGIN] = [16, 8, 12];
 
+type Block = Graph["blocks"][number];
+
 interface Point {
   x: number;
   y: number;
 }
 
-function excerpt(lines: string[], { label, line, endLine }: Graph["blocks"][number]): string[] {
+function excerpt(lines: string[], { label, line, endLine }: Block): string[] {
   const ops = lines.slice(line, endLine + 1).map((text) => text.trim());
   if (ops[0]?.startsWith("^")) ops.shift();
   const kept = ops.length > MAX_LINES ? [...ops.slice(0, MAX_LINES - 2), "⋯", ...ops.slice(-1)] : ops;
@@ -37,7 +39,7 @@ function curve(points: Point[]): string {
   return steps.join(" ");
 }
 
-export function drawGraph(graph: Graph, lines: string[], goTo: (line: number) => void): Element {
+export function drawGraph(graph: Graph, lines: string[], goTo: (block: Block) => void): Element {
   if (graph.blocks.length === 0) return element("p", "empty", "This stage has no blocks.");
   if (graph.blocks.length > MAX_BLOCKS) {
     return element("p", "empty", `This stage has ${graph.blocks.length} blocks; at most ${MAX_BLOCKS} are drawn.`);
@@ -73,8 +75,8 @@ export function drawGraph(graph: Graph, lines: string[], goTo: (line: number) =>
       svg("rect", { width, height, rx: 4 }),
       ...texts.map((text, index) => svg("text", { x: PADDING, y: PADDING + (index + 0.75) * LINE_HEIGHT }, text)),
     );
-    node.addEventListener("click", () => goTo(block.line));
-    node.addEventListener("keydown", ({ key }) => key === "Enter" && goTo(block.line));
+    node.addEventListener("click", () => goTo(block));
+    node.addEventListener("keydown", ({ key }) => key === "Enter" && goTo(block));
     return node;
   });
   const { width, height } = whole;

@@ -1,6 +1,6 @@
 // The preview's page: a strip of stages, and the chosen one as text, a diff or a graph.
 import { ORIGINS } from "../src/protocol";
-import type { FromWebview, Position, Preview, Range, Stage, ToWebview, View } from "../src/protocol";
+import type { FromWebview, Graph, Position, Preview, Range, Stage, ToWebview, View } from "../src/protocol";
 import { button, element } from "./dom";
 import { drawGraph } from "./graph";
 import { diffRows, linesOf, textRows } from "./listing";
@@ -124,13 +124,10 @@ function trace({ source }: Row): void {
   if (source) send({ kind: "reveal", range: source });
 }
 
-function showLine(line: number): void {
+function showBlock({ line, endLine }: Graph["blocks"][number]): void {
   switchTo("text");
-  const row = rows[line];
-  if (!row) return;
-  trace(row);
-  row.node.classList.add("traced");
-  row.node.scrollIntoView({ block: "center", inline: "start" });
+  rows.forEach(({ node }, index) => node.classList.toggle("traced", line <= index && index <= endLine));
+  rows[line]?.node.scrollIntoView({ block: "center", inline: "start" });
 }
 
 function receive(message: ToWebview): void {
@@ -155,7 +152,7 @@ function receive(message: ToWebview): void {
     case "graph": {
       const stage = preview?.stages[stageIndex()];
       if (view === "graph" && stage?.text === message.text) {
-        content.replaceChildren(drawGraph(message.graph, linesOf(stage), showLine));
+        content.replaceChildren(drawGraph(message.graph, linesOf(stage), showBlock));
       }
     }
   }
