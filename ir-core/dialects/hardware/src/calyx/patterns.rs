@@ -6,6 +6,7 @@ use ir::{FxHashSet, Hooks, OpId, OpRef, Rewriter};
 
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("List").pattern(flatten_list);
+    hooks.op("invoke").pattern(list_references);
     hooks.op("Repeat").pattern(erase_empty);
     hooks.op("while").pattern(erase_empty);
     hooks.op("Branch").pattern(share_common_part).pattern(erase_empty).pattern(erase_empty_else);
@@ -34,6 +35,15 @@ fn flatten_list(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     inner.into_iter().for_each(|statement| rw.move_before(statement, op));
     erase(rw, op);
     true
+}
+
+/// CIRCT's form of an invoke always has a list of references, as one that was parsed does.
+fn list_references(rw: &mut Rewriter<'_>, op: OpId) -> bool {
+    let is_missing = rw.op(op).attr("refCellsMap").is_none();
+    if is_missing {
+        rw.set_attr(op, "refCellsMap", ir::Attr::array(Vec::new()));
+    }
+    is_missing
 }
 
 fn enabled(op: OpRef<'_>) -> Option<&str> {

@@ -206,12 +206,15 @@ pub(super) fn connections(op: OpRef<'_>) -> (&[ValueId], &[ValueId]) {
 fn print_invoke(printer: &mut Printer<'_>, op: OpRef<'_>) {
     printer.write(" ");
     op.attr("callee").into_iter().for_each(|callee| printer.attr(callee));
-    printer.write("[");
-    let references = list(op.attrs(), "refCellsMap").iter().filter_map(Attr::as_dict);
-    printer.list(references.flat_map(Attrs::iter), |printer, (name, cell)| {
-        write!(printer, "{name} = {}", cell.as_flat_symbol().unwrap_or_default());
-    });
-    printer.write("](");
+    if op.attr("refCellsMap").is_some() {
+        printer.write("[");
+        let references = list(op.attrs(), "refCellsMap").iter().filter_map(Attr::as_dict);
+        printer.list(references.flat_map(Attrs::iter), |printer, (name, cell)| {
+            write!(printer, "{name} = {}", cell.as_flat_symbol().unwrap_or_default());
+        });
+        printer.write("]");
+    }
+    printer.write("(");
     let (ports, inputs) = connections(op);
     printer.list(ports.iter().zip(inputs), |printer, (&port, &input)| {
         printer.value(port);

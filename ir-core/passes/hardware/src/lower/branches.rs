@@ -1,7 +1,7 @@
 //! Branches between blocks, `scf.if`, `scf.execute_region` and unrolled `scf.parallel`.
 
 use super::function::{Lowering, Reserved, refusal, unsupported, width};
-use super::netlist::{CellId, Condition, Statement};
+use super::netlist::{CellId, Statement, Wire};
 use dialects_hardware::region_ops;
 use ir::pass::PassResult;
 use ir::{BlockId, Body, Diagnostic, FxHashMap, FxHashSet, OpRef, RegionId, Severity};
@@ -10,7 +10,7 @@ use ir::{BlockId, Body, Diagnostic, FxHashMap, FxHashSet, OpRef, RegionId, Sever
 struct Node<'a> {
     control: Vec<Statement>,
     end: OpRef<'a>,
-    condition: Option<Condition>,
+    condition: Option<Wire>,
     /// Each successor, and what passes it its arguments.
     edges: Vec<(usize, Option<Statement>)>,
     /// The first block that all paths from here go through.
@@ -83,7 +83,7 @@ impl<'a> Lowering<'a> {
         let (exit, mut nodes) = (order.len(), Vec::new());
         for block in order {
             let from = positions[&block];
-            let (mut control, end) = self.block(block, from)?;
+            let (control, end) = self.block(block, from)?;
             let (mut edges, mut condition) = (Vec::new(), None);
             match end.name() {
                 "func.return" | "scf.yield" => {
@@ -95,9 +95,7 @@ impl<'a> Lowering<'a> {
                     edges.push((exit, self.net.write_all(group, results, &values)));
                 }
                 "cf.br" => {}
-                "cf.cond_br" => {
-                    condition = Some(self.condition(self.wire(end, end.operand(0))?, &mut control))
-                }
+                "cf.cond_br" => condition = Some(self.wire(end, end.operand(0))?),
                 _ => return Err(unsupported(end)),
             }
             for (index, target) in end.successors().iter().enumerate() {
@@ -142,7 +140,7 @@ impl<'a> Lowering<'a> {
                         Ok(passing.iter().cloned().chain(rest).collect())
                     };
                     let (then, otherwise) = (arm(&node.edges[0])?, arm(&node.edges[1])?);
-                    control.push(self.choice(condition, then, otherwise));
+                    self.choice(condition, [then, otherwise], &mut control)?;
                 }
             }
             at = node.join;
@@ -152,16 +150,18 @@ impl<'a> Lowering<'a> {
 
     pub fn choice(
         &mut self,
-        condition: Condition,
-        then: Vec<Statement>,
-        otherwise: Vec<Statement>,
-    ) -> Statement {
-        Statement::If(condition, self.never_empty(then).into(), otherwise.into())
+        port: Wire,
+        [then, otherwise]: [Vec<Statement>; 2],
+        control: &mut Vec<Statement>,
+    ) -> PassResult {
+        let condition = self.condition(port, [&then, &otherwise], control)?;
+        control.push(Statement::If(condition, self.never_empty(then).into(), otherwise.into()));
+        Ok(())
     }
 
     pub fn branch(&mut self, op: OpRef<'a>, control: &mut Vec<Statement>) -> PassResult {
         let Reserved { registers, groups, .. } = self.reserved[&op.id].clone();
-        let condition = self.condition(self.wire(op, op.operand(0))?, control);
+
         let mut arms = [Vec::new(), Vec::new()];
         for region in (0..2).filter(|&region| op.entry_block(region).is_some()) {
             let (mut arm, end) = self.inner(op, region)?;
@@ -173,9 +173,7 @@ impl<'a> Lowering<'a> {
             );
             arms[region] = arm;
         }
-        let [then, otherwise] = arms;
-        control.push(self.choice(condition, then, otherwise));
-        Ok(())
+        self.choice(self.wire(op, op.operand(0))?, arms, control)
     }
 
     pub fn execute_region(&mut self, op: OpRef<'a>, control: &mut Vec<Statement>) -> PassResult {
@@ -221,7 +219,7 @@ impl<'a> Lowering<'a> {
                     .module
                     .resolve(inner, "callee")
                     .and_then(|callee| self.instances.get(&callee));
-                own.extend(instance.map(|it| super::netlist::Wire::Cell(it.0, 0)));
+                own.extend(instance.map(|it| Wire::Cell(it.0, 0)));
             });
             own.into_iter().for_each(|resource| is_shared |= !used.insert(resource));
         }

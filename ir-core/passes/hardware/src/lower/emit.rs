@@ -178,12 +178,20 @@ impl Emitter<'_, '_> {
         };
         let attrs = Attrs::new()
             .with("callee", Attr::symbol(&cells[invocation.instance].name))
-            .with("refCellsMap", Attr::array(invocation.references.iter().map(reference).collect()))
             .with("portNames", Attr::array(ports.iter().map(name).collect()))
             .with("inputNames", Attr::array(inputs.iter().map(name).collect()));
         let operands: Vec<ValueId> =
             ports.iter().chain(&inputs).map(|&wire| self.value(wire)).collect();
-        self.cx.rw.create("calyx.invoke").operands(operands).attrs(attrs).build();
+        // An empty list is left out, because CIRCT cannot read the `[]` that it prints for one.
+        let references: Vec<Attr> = invocation.references.iter().map(reference).collect();
+        let references = (!references.is_empty()).then(|| Attr::array(references));
+        self.cx
+            .rw
+            .create("calyx.invoke")
+            .operands(operands)
+            .attrs(attrs)
+            .optional_attr("refCellsMap", references)
+            .build();
     }
 
     fn statement(&mut self, block: BlockId, statement: &Statement, origin: &Origin) -> PassResult {

@@ -234,14 +234,26 @@ impl<'a> Lowering<'a> {
     }
 
     /// Makes a wire fit for an `if` or `while`. What must run before each test is added to `control`.
-    pub fn condition(&mut self, port: Wire, control: &mut Vec<Statement>) -> Condition {
-        let is_constant = self.net.cell_of(port).is_some_and(|cell| cell.op == "hw.constant");
+    ///
+    /// The group that computes a condition stays active during the bodies, and Calyx refuses two active
+    /// drivers of one port. So a condition that shares logic with the bodies is kept in a register instead.
+    pub fn condition(
+        &mut self,
+        port: Wire,
+        bodies: [&[Statement]; 2],
+        control: &mut Vec<Statement>,
+    ) -> PassResult<Condition> {
+        let needs_register = match self.net.feeder(port) {
+            Some(group) => {
+                self.unreadable.contains(&port)
+                    || self.net.shares_logic(group, bodies, self.budget)?
+            }
+            None => self.net.cell_of(port).is_some_and(|cell| cell.op == "hw.constant"),
+        };
+        let port = if needs_register { self.latch("condition", port, control) } else { port };
         let group = self.net.feeder(port);
-        if is_constant || (group.is_some() && self.unreadable.contains(&port)) {
-            return Condition { port: self.latch("condition", port, control), group: None };
-        }
         group.into_iter().for_each(|group| self.net.groups[group].is_used = true);
-        Condition { port, group }
+        Ok(Condition { port, group })
     }
 
     /// Calyx has no empty body, so one that does nothing idles for a cycle.

@@ -81,11 +81,14 @@ impl<'a> Lowering<'a> {
         goes_on: Wire,
         mut body: Vec<Statement>,
         control: &mut Vec<Statement>,
-    ) {
-        let condition = self.condition(goes_on, &mut test);
+    ) -> PassResult {
+        let mut latch = Vec::new();
+        let condition = self.condition(goes_on, [&body, &test], &mut latch)?;
+        test.extend(latch);
         control.extend(test.iter().cloned());
         body.extend(test);
         control.push(Statement::While(condition, self.never_empty(body).into()));
+        Ok(())
     }
 
     fn latch_arguments(&mut self, reserved: &Reserved, values: &[Wire]) -> Option<Statement> {
@@ -101,8 +104,7 @@ impl<'a> Lowering<'a> {
         self.alias(condition, op.results(), &condition.operands()[1..])?;
         let (mut body, end) = self.inner(op, 1)?;
         body.extend(self.latch_arguments(&reserved, &self.wires(end, end.operands())?));
-        self.repeat_while(test, goes_on, body, control);
-        Ok(())
+        self.repeat_while(test, goes_on, body, control)
     }
 
     pub fn counted_loop(&mut self, op: OpRef<'a>, control: &mut Vec<Statement>) -> PassResult {
@@ -139,7 +141,7 @@ impl<'a> Lowering<'a> {
                 if self.unreadable.contains(&upper) {
                     self.unreadable.insert(goes_on);
                 }
-                self.repeat_while(Vec::new(), goes_on, body, control);
+                self.repeat_while(Vec::new(), goes_on, body, control)?;
             }
         }
         self.alias(op, op.results(), &op.region_arguments(0)[1..])
@@ -168,13 +170,12 @@ impl<'a> Lowering<'a> {
             let when = self.wires(stage, stage.operands())?.pop();
             let (statements, end) = self.inner(stage, 0)?;
             self.alias(end, stage.results(), end.operands())?;
-            match when.map(|when| self.condition(when, &mut iteration)) {
-                Some(condition) => iteration.push(self.choice(condition, statements, Vec::new())),
+            match when {
+                Some(when) => self.choice(when, [statements, Vec::new()], &mut iteration)?,
                 None => iteration.extend(statements),
             }
         }
-        self.repeat_while(test, goes_on, iteration, control);
-        Ok(())
+        self.repeat_while(test, goes_on, iteration, control)
     }
 
     /// A result that is also carried shares its register, and so is the initial value if nothing runs.

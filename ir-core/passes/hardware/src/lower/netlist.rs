@@ -40,6 +40,14 @@ pub(super) struct Assignment {
     pub guard: Guard,
 }
 
+impl Assignment {
+    /// The wires that it reads and that may come from logic.
+    fn sources(&self) -> impl Iterator<Item = Wire> + use<> {
+        let guard = if let Guard::When(wire) = self.guard { Some(wire) } else { None };
+        guard.into_iter().chain([self.from])
+    }
+}
+
 pub(super) struct Group {
     pub name: Name,
     pub assignments: Vec<Assignment>,
@@ -283,6 +291,55 @@ impl Netlist {
         self.cell_of(wire)?.feeder
     }
 
+    /// The groups themselves, and the feeders of all that they read.
+    fn with_feeders(
+        &self,
+        mut waiting: Vec<GroupId>,
+        budget: &mut Budget,
+    ) -> Result<FxHashSet<GroupId>, Spent> {
+        let mut found = FxHashSet::default();
+        while let Some(group) = waiting.pop() {
+            budget.charge(1)?;
+            if found.insert(group) {
+                let read = self.groups[group].assignments.iter().flat_map(Assignment::sources);
+                waiting.extend(read.filter_map(|wire| self.feeder(wire)));
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether some group in `bodies` feeds a cell that the combinational `group` feeds too.
+    pub fn shares_logic(
+        &self,
+        group: GroupId,
+        bodies: [&[Statement]; 2],
+        budget: &mut Budget,
+    ) -> Result<bool, Spent> {
+        let (mut lists, mut groups) = (bodies.to_vec(), Vec::new());
+        while let Some(list) = lists.pop() {
+            budget.charge(1 + list.len() as u64)?;
+            for statement in list {
+                match statement {
+                    Statement::Enable(group) => groups.push(*group),
+                    Statement::Invoke(_) => {}
+                    Statement::Par(arms) => lists.extend(arms.iter().map(Vec::as_slice)),
+                    Statement::Repeat(_, body) => lists.push(body),
+                    Statement::If(condition, then, otherwise) => {
+                        groups.extend(condition.group);
+                        lists.extend([&**then, &**otherwise]);
+                    }
+                    Statement::While(condition, body) => {
+                        groups.extend(condition.group);
+                        lists.push(body);
+                    }
+                }
+            }
+        }
+        Ok(!self
+            .with_feeders(vec![group], budget)?
+            .is_disjoint(&self.with_feeders(groups, budget)?))
+    }
+
     /// Completes the groups that the control uses.
     pub fn finish(&mut self, budget: &mut Budget) -> Result<(), Spent> {
         let used: Vec<GroupId> =
@@ -316,10 +373,8 @@ impl Netlist {
             if stack.len() > 1 {
                 found.push(assignment);
             }
-            let guard = if let Guard::When(wire) = assignment.guard { Some(wire) } else { None };
-            for feeder in
-                guard.into_iter().chain([assignment.from]).filter_map(|wire| self.feeder(wire))
-            {
+
+            for feeder in assignment.sources().filter_map(|wire| self.feeder(wire)) {
                 if seen.insert(feeder) {
                     stack.push(self.groups[feeder].assignments.iter());
                 }
