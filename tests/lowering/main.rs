@@ -65,3 +65,26 @@ fn a_lowered_program_computes_the_same() {
     let after = run(runner.args(["-e", "main", "--entry-point-result=i32"]), &lowered.out);
     assert_eq!(after.out.trim(), "109", "{}{}", lowered.err, after.err);
 }
+
+#[test]
+fn a_clangir_function_is_lowered_alone_and_leads_to_its_source() {
+    let text = r#"cir.global external @count = #cir.int<1> : !cir.int<s, 32>
+cir.func private @log(!cir.ptr<!cir.int<s, 32>>, ...)
+cir.func @main() {
+  %0 = cir.get_global @count : !cir.ptr<!cir.int<s, 32>>
+  cir.scope {
+    cir.call @log(%0) : (!cir.ptr<!cir.int<s, 32>>) -> () loc(#call)
+  }
+  cir.return
+}
+#call = loc(fused["main.c":7:3, "main.c":7:12])
+"#;
+    let document = open(text);
+    let main = unit(&document, text, "cir.func @main");
+    let preview = main.preview(None, &Cancel::default());
+    assert_eq!(preview.stopped, None);
+    let lowered = &preview.stages.last().unwrap().text;
+    assert!(lowered.contains("llvm.call @log") && !lowered.contains("cir."), "{lowered}");
+    let source = ir::Place::File { path: "main.c".into(), line: 7, column: 3 };
+    assert_eq!(main.advised_definition(text.find("cir.call").unwrap()), Some(source));
+}
