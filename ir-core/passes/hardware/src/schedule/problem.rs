@@ -170,6 +170,28 @@ impl<'a> Problem<'a> {
         )
     }
 
+    /// Moves logic that depends only on the counter to its first use, if that is more than a cycle away.
+    /// Then the counter alone travels down the pipeline, rather than every subscript.
+    fn postpone_subscripts(&self, starts: &mut [i64]) {
+        let mut is_free: Vec<bool> =
+            self.operators.iter().map(|it| it.kind == Kind::Combinational).collect();
+        is_free.resize(self.nodes, false);
+        // The edges are sorted by their ends, and those that carry values come last.
+        for edge in &self.edges {
+            if edge.distance == 0 {
+                is_free[edge.to] &= is_free[edge.from];
+            } else {
+                is_free[edge.from] = false;
+            }
+        }
+        let mut users = vec![Vec::new(); self.nodes];
+        self.edges.iter().for_each(|edge| users[edge.from].push(edge.to));
+        for at in (0..self.nodes).rev().filter(|&at| is_free[at]) {
+            let first_use = users[at].iter().map(|&user| starts[user]).min();
+            starts[at] = first_use.filter(|&first| first > starts[at] + 1).unwrap_or(starts[at]);
+        }
+    }
+
     pub fn solve(mut self, budget: &mut Budget) -> Result<Schedule, Spent> {
         self.edges.sort_by_key(|edge| (edge.distance > 0, edge.to));
         let resources = self.resource_bounds();
@@ -201,6 +223,7 @@ impl<'a> Problem<'a> {
         if interval > low {
             limits.push(format!("no schedule with interval {low} was found that meets ports and dependences together"));
         }
+        self.postpone_subscripts(&mut starts);
         starts.truncate(self.operators.len());
         let ends = starts.iter().zip(&self.operators).map(|(start, it)| start + it.latency());
         Ok(Schedule { interval, latency: ends.max().unwrap_or(0).max(1), starts, limits })
