@@ -12,7 +12,8 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use ir::Registry;
+use ir::pass::{Outcome, Pipeline, RunOptions};
+use ir::{Body, Registry};
 
 use crate::{Call, Output, Source};
 
@@ -30,6 +31,22 @@ pub fn check_folder(registry: &Registry, folder: impl AsRef<Path>) {
     let failures: Vec<String> = files.iter().filter_map(failure).collect();
     let (failed, all) = (failures.len(), files.len());
     assert!(failures.is_empty(), "{failed} of {all} files failed\n\n{}", failures.join("\n\n"));
+}
+
+/// The IR of a text that must be valid.
+pub fn read(text: &str, registry: &Registry) -> Body {
+    let parsed = ir::parse::parse(text, registry, &Default::default());
+    assert!(!parsed.has_errors(), "{:?}\n{text}", parsed.diagnostics);
+    assert_eq!(ir::verify(&parsed.body, parsed.body.root(), &Default::default()), []);
+    parsed.body
+}
+
+/// A copy of `body` after a pipeline that must succeed.
+pub fn transformed(body: &Body, pipeline: &str, registry: &Registry) -> Body {
+    let (mut body, passes) = (body.clone(), Pipeline::parse(pipeline, registry).unwrap());
+    let report = passes.run(&mut body, &RunOptions::new(registry));
+    assert!(matches!(report.outcome, Outcome::Done), "{pipeline}: {:?}", report.outcome);
+    body
 }
 
 /// Whether `program` is installed. If not, says that the test skips, or panics when

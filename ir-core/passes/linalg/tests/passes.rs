@@ -1,7 +1,6 @@
 use ir::interpret::{Validation, ValidationOptions, validate};
-use ir::parse::{ParseOptions, parse};
-use ir::pass::{Outcome, Pipeline, RunOptions};
-use ir::{Body, OpRef, Registry, VerifyOptions};
+use ir::{Body, OpRef, Registry};
+use ir_driver::testing::{read, transformed};
 
 fn registry() -> Registry {
     let mut registry = Registry::new();
@@ -11,21 +10,6 @@ fn registry() -> Registry {
     passes_general::register(&mut registry);
     passes_linalg::register(&mut registry);
     registry
-}
-
-fn read(text: &str, registry: &Registry) -> Body {
-    let parsed = parse(text, registry, &ParseOptions::default());
-    assert!(!parsed.has_errors(), "{:?}\n{text}", parsed.diagnostics);
-    assert_eq!(ir::verify(&parsed.body, parsed.body.root(), &VerifyOptions::default()), []);
-    parsed.body
-}
-
-fn transformed(body: &Body, pipeline: &str, registry: &Registry) -> Body {
-    let mut body = body.clone();
-    let report =
-        Pipeline::parse(pipeline, registry).unwrap().run(&mut body, &RunOptions::new(registry));
-    assert!(matches!(report.outcome, Outcome::Done), "{pipeline}: {:?}", report.outcome);
-    body
 }
 
 fn function(body: &Body) -> OpRef<'_> {

@@ -5,9 +5,8 @@ mod pipelines;
 mod programs;
 mod runner;
 
-use ir::parse::{ParseOptions, parse};
-use ir::pass::{Outcome, Pipeline, RunOptions};
-use ir::{Body, Registry, VerifyOptions};
+use ir::{Body, Registry};
+use ir_driver::testing::{read, transformed};
 
 fn registry() -> Registry {
     let mut registry = Registry::new();
@@ -15,21 +14,6 @@ fn registry() -> Registry {
     dialects_shaped::register(&mut registry);
     passes_general::register(&mut registry);
     registry
-}
-
-fn read(text: &str, registry: &Registry) -> Body {
-    let parsed = parse(text, registry, &ParseOptions::default());
-    assert!(!parsed.has_errors(), "{:?}\n{text}", parsed.diagnostics);
-    assert_eq!(ir::verify(&parsed.body, parsed.body.root(), &VerifyOptions::default()), []);
-    parsed.body
-}
-
-fn transformed(body: &Body, pipeline: &str, registry: &Registry) -> Body {
-    let mut body = body.clone();
-    let report =
-        Pipeline::parse(pipeline, registry).unwrap().run(&mut body, &RunOptions::new(registry));
-    assert!(matches!(report.outcome, Outcome::Done), "{pipeline}: {:?}", report.outcome);
-    body
 }
 
 fn printed(body: &Body) -> String {
