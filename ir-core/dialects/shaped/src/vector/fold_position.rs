@@ -79,7 +79,7 @@ fn extract(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
         "vector.extract" if has_exact_type(maker) => {
             Some(read_from(op, maker.operand(0), &[fixed_position(maker)?, at].concat()))
         }
-        "vector.insert" | "vector.transpose" => extract_of_insertions(op, at.to_vec()),
+        "vector.insert" | "vector.transpose" => extract_of_insertions(op, at),
         "vector.shuffle" if rank(ty) == 1 => {
             let picked = *maker.ints("mask").get(*at.first()? as usize)?;
             let count = *sizes(maker.operand_type(0)).first()?;
@@ -126,15 +126,13 @@ fn extract_of_broadcast(op: OpRef<'_>) -> Option<Fold> {
 }
 
 /// Looks past transpositions, and insertions elsewhere, for where the lanes at `at` come from.
-fn extract_of_insertions(op: OpRef<'_>, mut at: Vec<i64>) -> Option<Fold> {
-    let mut source = op.operand(0);
+fn extract_of_insertions(op: OpRef<'_>, wanted: &[i64]) -> Option<Fold> {
+    // Negative entries stand for the dimensions of the result, which must end up last and in order.
+    let kept: Vec<i64> = (1..=rank(op.result_type(0)) as i64).map(|dim| -dim).collect();
+    let (mut source, mut at) = (op.operand(0), [wanted, &kept].concat());
     for _ in 0..MAX_CHAIN {
         if let Some(transpose) = op.body.defined_by(source, "vector.transpose") {
-            let (outer, inner) = transpose.ints("permutation").split_at_checked(at.len())?;
-            if !inner.iter().zip(at.len() as i64..).all(|(&from, to)| from == to) {
-                return None;
-            }
-            for (&dim, index) in outer.iter().zip(at.clone()) {
+            for (&dim, index) in transpose.ints("permutation").iter().zip(at.clone()) {
                 *at.get_mut(dim as usize)? = index;
             }
             source = transpose.operand(0);
@@ -143,14 +141,14 @@ fn extract_of_insertions(op: OpRef<'_>, mut at: Vec<i64>) -> Option<Fold> {
         let Some(insert) = op.body.defined_by(source, "vector.insert") else { break };
         let written = fixed_position(insert)?;
         if let Some(rest) = at.strip_prefix(written) {
-            return Some(read_from(op, insert.operand(0), rest));
+            return Some(read_from(op, insert.operand(0), rest.strip_suffix(&kept[..])?));
         }
-        if written.starts_with(&at) {
+        if written.iter().zip(&at).all(|(&written, &read)| read < 0 || read == written) {
             return None;
         }
         source = insert.operand(1);
     }
-    (source != op.operand(0)).then(|| read_from(op, source, &at))
+    (source != op.operand(0)).then_some(read_from(op, source, at.strip_suffix(&kept[..])?))
 }
 
 fn extract_of_slices(op: OpRef<'_>, at: &[i64]) -> Option<Fold> {

@@ -32,6 +32,7 @@ pub(super) fn bind(hooks: &mut Hooks) {
         .pattern(pattern!(slice_of_broadcast))
         .pattern(pattern!(slice_to_extract));
     hooks.op("from_elements").pattern(pattern!(from_elements));
+    hooks.op("to_elements").pattern(pattern!(elements_of_broadcast));
     hooks.op("reduction").pattern(pattern!(reduce_one_lane));
     hooks.op("multi_reduction").pattern(pattern!(reduce_unit_dims));
 }
@@ -146,28 +147,25 @@ fn shuffle(rw: &mut Rewriter<'_>, op: OpId) -> Option<OpId> {
     }
     let half = mask.len() as i64 / 2;
     let alternates = (0..half).flat_map(|lane| [lane, half + lane]).eq(mask.iter().copied());
-    (alternates && sizes(ty) == [half] && ty == view.operand_type(1)).then_some(())?;
+    (alternates && rank(ty) <= 1 && lane_count(ty) == half && ty == view.operand_type(1))
+        .then_some(())?;
     replace(rw, op, "vector.interleave", &inputs)
 }
 
 fn shape_cast(rw: &mut Rewriter<'_>, op: OpId) -> Option<OpId> {
     let view = rw.op(op);
-    let maker = rw.defining_op(view.operand(0))?;
-    let operands = maker.operands().to_vec();
-    if maker.is("vector.from_elements") {
-        return replace(rw, op, "vector.from_elements", &operands);
-    }
-    let source = maker.is("vector.broadcast").then(|| maker.operand_type(0))?;
+    let maker = rw.defined_by(view.operand(0), "vector.broadcast")?;
+    let (operands, source) = ([maker.operand(0)], maker.operand_type(0));
     let (from, to) = (dims(view.operand_type(0)), dims(view.result_type(0)));
     let proper = |dims: &[Dim]| dims.iter().filter(|&&it| it != Dim::UNIT).count();
-    // The lanes of the source must repeat in the same way in both shapes.
-    let own: Vec<Dim> = dims(source).into_iter().skip_while(|&it| it == Dim::UNIT).collect();
-    let tail = |dims: &[Dim]| dims.len().checked_sub(own.len()).map(|at| dims[at..].to_vec());
-    if is_broadcastable(source, view.result_type(0)) && tail(&from) == tail(&to) {
-        return replace(rw, op, "vector.broadcast", &operands);
+    if source.is_vector() && proper(&dims(source)) == proper(&from) {
+        return replace(rw, op, "vector.shape_cast", &operands);
     }
-    (source.is_vector() && proper(&dims(source)) == proper(&from)).then_some(())?;
-    replace(rw, op, "vector.shape_cast", &operands)
+    // The lanes of the source must repeat in the same way in both shapes.
+    let own = dims(source).into_iter().skip_while(|&it| it == Dim::UNIT).count();
+    let repeats_alike = from.iter().rev().take(own).eq(to.iter().rev().take(own));
+    (repeats_alike && is_broadcastable(source, view.result_type(0))).then_some(())?;
+    replace(rw, op, "vector.broadcast", &operands)
 }
 
 fn transpose(rw: &mut Rewriter<'_>, op: OpId) -> Option<OpId> {
@@ -276,10 +274,26 @@ fn from_elements(rw: &mut Rewriter<'_>, op: OpId) -> Option<OpId> {
     }
     let lanes_from =
         |depth: usize| shape[depth..].iter().fold(1i64, |all, &it| all.saturating_mul(it));
-    let depth = (0..shape.len()).find(|&depth| lanes_from(depth) == count && start % count == 0)?;
+    let depth =
+        (0..shape.len()).rfind(|&depth| lanes_from(depth) == count && start % count == 0)?;
     let at = at[..depth].to_vec();
     let row = if at.is_empty() { source } else { extract(rw, source, &at) };
     replace(rw, op, "vector.shape_cast", &[row])
+}
+
+fn elements_of_broadcast(rw: &mut Rewriter<'_>, op: OpId) -> Option<()> {
+    let wide = rw.op(op).operand_type(0).clone();
+    let source = rw.defined_by(rw.op(op).operand(0), "vector.broadcast")?.operand(0);
+    let ty = rw.ty(source).clone();
+    let (count, types) = (listed_count(&wide)?, vec![ty.element()?; listed_count(&ty)? as usize]);
+    let lanes = rw.create("vector.to_elements").operand(source).results(types).values();
+    let origin = |lane: i64| {
+        let at = position_of(lane, sizes(&wide)).split_off(rank(&wide) - rank(&ty));
+        let at: Vec<i64> = at.iter().zip(sizes(&ty)).map(|(index, size)| index % size).collect();
+        lanes[linear(&at, sizes(&ty)) as usize]
+    };
+    rw.replace_op(op, &(0..count).map(origin).collect::<Vec<_>>());
+    Some(())
 }
 
 /// Replaces a reduction by the `arith` op that combines `value` with `acc`.

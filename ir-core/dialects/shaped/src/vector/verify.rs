@@ -7,12 +7,9 @@ use super::shape::{
 use crate::tensor::print_from_elements;
 use dialects_scalar::memref::mixed;
 use dialects_scalar::memref::shape::{sizes, verify_inferred};
-use ir::parse::{Delimiter, Parser};
+use ir::parse::{Delimiter, Parser, Tok};
 use ir::spec::Hooks;
 use ir::{Body, Checked, DYNAMIC, OpRef, OpState, Type, ValueId, require};
-
-/// No text that fits in an editor names more results of one `vector.to_elements`.
-const MAX_ELEMENTS: i64 = 1 << 20;
 
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks.transform("doubled", doubled);
@@ -190,7 +187,8 @@ fn insert(op: OpRef<'_>) -> Checked {
 
 fn infer_elements(body: &Body, state: &OpState) -> Option<Vec<Type>> {
     let source = body.ty(*state.operands.first()?);
-    let count = Some(lane_count(source)).filter(|count| (0..=MAX_ELEMENTS).contains(count))?;
+    let count = Some(lane_count(source))
+        .filter(|count| (0..=ir::limits::RESULTS as i64).contains(count))?;
     Some(vec![source.element()?.clone(); count as usize])
 }
 
@@ -209,8 +207,14 @@ fn parse_from_elements(parser: &mut Parser<'_>, state: &mut OpState) -> Checked 
     let start = parser.span();
     let elements = parser.operands(Delimiter::None)?;
     parser.attr_dict(&mut state.attrs)?;
-    let ty = parser.colon_type()?;
-    if !ty.is_vector() || ty.is_scalable() {
+    parser.expect(Tok::Colon)?;
+    let (type_start, ty) = (parser.span(), parser.ty()?);
+    if !ty.is_vector() {
+        let message =
+            format!("invalid kind of type specified: expected builtin.vector, but found '{ty}'");
+        return Err(parser.error(type_start, message));
+    }
+    if ty.is_scalable() {
         let message =
             format!("'dest' must be fixed-length vector of any type values, but got '{ty}'");
         return Err(parser.error(parser.name_span(), message));
