@@ -7,6 +7,7 @@ use ir::{Body, Registry};
 fn registry() -> Registry {
     let mut registry = Registry::new();
     dialects_scalar::register(&mut registry);
+    dialects_shaped::register(&mut registry);
     passes_general::register(&mut registry);
     passes_affine::register(&mut registry);
     registry
