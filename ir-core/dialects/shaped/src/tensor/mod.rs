@@ -12,7 +12,7 @@ pub use casts::fold_operand_casts;
 pub(crate) use fold::resized_splat;
 pub(crate) use pad_patterns::{margins, sum, uniform_padding};
 pub use patterns::measure_earlier;
-pub(crate) use syntax::print_from_elements;
+pub(crate) use syntax::{add_elements, print_from_elements};
 
 use dialects_scalar::{complex, memref};
 use ir::spec::{Dialect, Hooks};

@@ -1,10 +1,10 @@
 //! The syntax that a format cannot express, and the names of results.
 
 use dialects_scalar::memref::name_after_op;
-use ir::parse::{Delimiter, Parser, Tok};
+use ir::parse::{Delimiter, Operand, Parser, Tok};
 use ir::print::Printer;
 use ir::spec::Hooks;
-use ir::{Checked, OpRef, OpState};
+use ir::{Checked, OpRef, OpState, Span, Type};
 
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("from_elements").parse(parse_from_elements).print(print_from_elements);
@@ -39,6 +39,17 @@ fn parse_from_elements(parser: &mut Parser<'_>, state: &mut OpState) -> Checked 
             format!("'result' must be statically shaped tensor of any type values, but got '{ty}'");
         return Err(parser.error(parser.name_span(), message));
     };
+    add_elements(parser, state, (start, &elements), ty, count)
+}
+
+/// Ends the parsing of an op that builds a `ty` from `count` elements, whose list begins at `start`.
+pub(crate) fn add_elements(
+    parser: &mut Parser<'_>,
+    state: &mut OpState,
+    (start, elements): (Span, &[Operand]),
+    ty: Type,
+    count: i64,
+) -> Checked {
     if count != elements.len() as i64 {
         let found = elements.len();
         let message = format!(
@@ -46,7 +57,7 @@ fn parse_from_elements(parser: &mut Parser<'_>, state: &mut OpState) -> Checked 
         );
         return Err(parser.error(start, message));
     }
-    parser.add_operands(state, &elements, ty.element_or_self());
+    parser.add_operands(state, elements, ty.element_or_self());
     state.result_types.push(ty);
     Ok(())
 }

@@ -4,7 +4,7 @@ use super::shape::{
     Dim, POISON_INDEX, dims, keeps_element, lane_count, numbers, rank, row_bits, stretches,
     vector_of, vector_or_scalar,
 };
-use crate::tensor::print_from_elements;
+use crate::tensor::{add_elements, print_from_elements};
 use dialects_scalar::memref::mixed;
 use dialects_scalar::memref::shape::{sizes, verify_inferred};
 use ir::parse::{Delimiter, Parser, Tok};
@@ -219,16 +219,8 @@ fn parse_from_elements(parser: &mut Parser<'_>, state: &mut OpState) -> Checked 
             format!("'dest' must be fixed-length vector of any type values, but got '{ty}'");
         return Err(parser.error(parser.name_span(), message));
     }
-    let (found, count) = (elements.len(), lane_count(&ty));
-    if count != found as i64 {
-        let message = format!(
-            "number of operands and types do not match: got {found} operands and {count} types"
-        );
-        return Err(parser.error(start, message));
-    }
-    parser.add_operands(state, &elements, ty.element_or_self());
-    state.result_types.push(ty);
-    Ok(())
+    let count = lane_count(&ty);
+    add_elements(parser, state, (start, &elements), ty, count)
 }
 
 fn is_aligned(op: OpRef<'_>, part: &Type, what: &str) -> Checked {
