@@ -215,3 +215,24 @@ fn the_workspace_tool_needs_trust_and_the_reproduction_works() {
 fn completions_name_the_commands() {
     assert!(call("completions bash", "").out.contains("reduce"));
 }
+
+#[test]
+fn a_pasted_character_that_is_hard_to_see_is_named() {
+    let settings =
+        folder_with(&[("mlir-analyzer.toml", "pipeline = \"cse\"\u{a0}\n"), ("a.mlir", VALID)]);
+    for (finished, named) in [
+        (call("check -", VALID.replace("  return", "\u{a0} return")), "U+00A0 is a special space"),
+        (call("opt", "module attributes {a.b = “x”} {}"), "U+201C is a typographic quote"),
+        (call("translate --import-llvm", "\u{1b}[32m@g = global i8 0"), "colour code"),
+        (call_in(settings.path(), "check a.mlir"), "U+00A0"),
+    ] {
+        assert!(finished.err.contains(named), "{}", finished.err);
+    }
+}
+
+#[test]
+fn opt_refuses_to_print_a_type_that_it_does_not_know() {
+    let input = "%a = other.make\nother.scope uses(%a : i8) {\n%b = arith.addi %a, %a : i8\n}";
+    let finished = call("opt --allow-unregistered-dialect", input);
+    assert!(finished.err.contains("3:6: error: 'arith.addi' cannot be printed"), "{finished:?}");
+}

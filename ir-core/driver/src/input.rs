@@ -17,7 +17,7 @@ pub fn read(path: &Path) -> Result<String, String> {
 
 /// The bytes of a file, or of standard input for `-`.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
-    let too_large = || format!("the file is larger than the limit of {} GB", FILE_BYTES >> 30);
+    let too_large = || format!("the file is larger than the limit of {} GiB", FILE_BYTES >> 30);
     let failed = |error: std::io::Error| format!("cannot read the file: {error}");
     let mut bytes = Vec::new();
     let source: Box<dyn Read> = if path == Path::new("-") {

@@ -80,6 +80,28 @@ impl Diagnostic {
         self
     }
 
+    /// Names the first character of `text` if it is one that comes with pasting and is hard to see.
+    pub fn naming_stray(self: Box<Self>, text: &str) -> Box<Self> {
+        let Some(stray) = text.chars().next() else { return self };
+        let (name, fix) = match stray {
+            '\u{1b}' => ("the start of a terminal's colour code", "remove the code"),
+            '“' | '”' | '„' => ("a typographic quote", "write '\"'"),
+            '–' | '—' | '−' => ("a typographic dash", "write '-'"),
+            '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{ad}' => ("invisible", "remove it"),
+            _ if stray.is_whitespace() && !stray.is_ascii() => {
+                ("a special space", "write a plain one")
+            }
+            _ => return self,
+        };
+        self.help(format!("the character U+{:04X} is {name}; {fix}", u32::from(stray)))
+    }
+
+    /// Says that no errors are looked for after this one.
+    pub(crate) fn at_error_limit(self: Box<Self>) -> Box<Self> {
+        let limit = crate::limits::ERRORS;
+        self.help(format!("the limit of {limit} errors is reached, so the rest is not checked"))
+    }
+
     /// Moves the diagnostic and its notes `by` bytes down the text.
     pub fn shift(&mut self, by: usize) {
         self.span = self.span.shifted(by);

@@ -274,7 +274,8 @@ impl FileSettings {
     }
 
     pub fn mistake(&mut self, range: std::ops::Range<usize>, message: &str) {
-        self.mistakes.push(*Diagnostic::error(Span::new(range.start, range.end), message));
+        let error = Diagnostic::error(Span::new(range.start, range.end), message);
+        self.mistakes.push(*error.naming_stray(self.text.get(range.start..).unwrap_or_default()));
     }
 }
 

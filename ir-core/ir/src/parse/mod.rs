@@ -329,7 +329,8 @@ impl<'a> Parser<'a> {
     #[cold]
     pub fn plain_error(&self, span: Span, message: impl Into<String>) -> Box<Diagnostic> {
         if self.at(Tok::Error) && span.start >= self.previous_end {
-            return Diagnostic::error(self.span(), lexer::fault(self.spelling()));
+            return Diagnostic::error(self.span(), lexer::fault(self.spelling()))
+                .naming_stray(self.spelling());
         }
         Diagnostic::error(span, message)
     }
@@ -347,7 +348,8 @@ impl<'a> Parser<'a> {
 
     /// Reports a fault after which reading can go on.
     pub fn report(&mut self, diagnostic: Box<Diagnostic>) {
-        self.halted |= self.options.first_error_only || self.diagnostics.len() >= limits::ERRORS;
-        self.diagnostics.push(*diagnostic);
+        let is_last = self.diagnostics.len() + 1 >= limits::ERRORS;
+        self.halted |= self.options.first_error_only || is_last;
+        self.diagnostics.push(*if is_last { diagnostic.at_error_limit() } else { diagnostic });
     }
 }

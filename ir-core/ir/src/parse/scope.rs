@@ -323,6 +323,8 @@ impl<'a> Parser<'a> {
             let mut error = Diagnostic::error(binding.span, "use of undeclared SSA value name");
             if count < MAX_SUGGESTIONS {
                 error = self.explain_undefined(error, name);
+            } else if count + 1 == crate::limits::ERRORS {
+                error = error.at_error_limit();
             }
             self.diagnostics.push(*error);
         }

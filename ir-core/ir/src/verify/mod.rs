@@ -112,7 +112,8 @@ impl<'a> Verifier<'a> {
     #[inline]
     fn certain(&mut self, op: OpRef<'_>, outcome: Checked) -> bool {
         let Err(error) = outcome else { return true };
-        self.errors.push(*error);
+        let is_last = self.errors.len() + self.late_errors.len() + 1 == limits::ERRORS;
+        self.errors.push(*if is_last { error.at_error_limit() } else { error });
         self.failed.insert(op.id);
         false
     }

@@ -32,6 +32,10 @@ fn import(bytes: &[u8], registry: &Registry) -> Parsed {
             body,
             warnings.into_iter().map(|it| report(Severity::Warning, it)).collect(),
         ),
-        Err(error) => Parsed::new(Body::module(), vec![report(Severity::Error, *error)]),
+        Err(error) => {
+            let error = Box::new(report(Severity::Error, *error));
+            let rest = text.get(error.span.start as usize..).unwrap_or_default();
+            Parsed::new(Body::module(), vec![*error.naming_stray(rest)])
+        }
     }
 }
