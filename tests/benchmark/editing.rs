@@ -68,17 +68,14 @@ pub fn sizes() {
 /// The edit is a space at the end of the middle line.
 pub fn file(path: &str) {
     let text = std::fs::read_to_string(path).unwrap();
+    if path.ends_with(".cir") {
+        return crate::others::clangir_text(&text);
+    }
     let name = std::path::Path::new(path).file_name().unwrap().to_string_lossy();
     let [ours, peer] = BOTH.map(|side| {
         let (mut client, open) = side.opened(&name, &text);
-        let edit = median((0..side.samples()).map(|_| {
-            let row = client.lines.len() / 2;
-            let end = client.lines[row].trim_end().len();
-            milliseconds(|| {
-                client.replace(row, end..end, " ");
-                client.diagnostics(|_| true)
-            })
-        }));
+        let middle = client.lines.len() / 2;
+        let edit = space_time(&mut client, middle, side.samples());
         [open, edit, megabytes(client.server.id(), "VmHWM").unwrap()]
     });
     table(&name, "Ours", "Peer");

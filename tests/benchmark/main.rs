@@ -20,6 +20,7 @@ const PARTS: &[Part] = &[
     ("endurance", editing::endurance, &[]),
     ("import", others::import, &["clang-22", "mlir-translate-22"]),
     ("calyx", others::calyx, &["circt-opt"]),
+    ("clangir", others::clangir, &[]),
     ("clift", others::clift, &[]),
     ("reduce", others::reduce, &["mlir-opt-22"]),
     ("tablegen", others::tablegen, &["llvm-tblgen-22"]),

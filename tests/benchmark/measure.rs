@@ -132,3 +132,14 @@ pub fn toggle_time(
 pub fn edit_time(client: &mut Client, samples: usize) -> f64 {
     toggle_time(client, &rows_with(client, GOOD, samples), (GOOD, BAD), 0)
 }
+
+/// The median time from a space typed at the end of a line until the next diagnostics.
+pub fn space_time(client: &mut Client, row: usize, samples: usize) -> f64 {
+    median((0..samples).map(|_| {
+        let end = client.lines[row].trim_end().len();
+        milliseconds(|| {
+            client.replace(row, end..end, " ");
+            client.diagnostics(|_| true)
+        })
+    }))
+}

@@ -58,6 +58,32 @@ pub fn calyx() {
     );
 }
 
+pub fn clangir() {
+    clangir_text(include_str!("../../ir-core/passes/cir/tests/programs/loops.cir"));
+}
+
+/// An edit in the longest function, beside one in as long a function of upstream dialects.
+pub fn clangir_text(text: &str) {
+    let lines: Vec<&str> = text.lines().collect();
+    let extent = |start: usize| {
+        let (indent, _) =
+            lines[start].split_once("cir.func").filter(|_| lines[start].ends_with('{'))?;
+        Some(
+            start
+                ..start
+                    + lines[start..]
+                        .iter()
+                        .position(|line| line.starts_with(&format!("{indent}}}")))?,
+        )
+    };
+    let longest = (0..lines.len()).filter_map(extent).max_by_key(|rows| rows.len()).unwrap();
+    let upstream = inputs::one_function(longest.len());
+    let [plain, cir] = [("plain.mlir", &upstream[..], 2), ("edit.cir", text, longest.start + 1)]
+        .map(|(name, text, row)| space_time(&mut Side::Ours.opened(name, text).0, row, 101));
+    table(&format!("A function of {} lines", longest.len()), "Upstream dialects", "ClangIR");
+    row("edit", "ms", plain, cir);
+}
+
 pub fn clift() {
     let [few, many] = [100, 10_000].map(|functions| {
         let (folder, (model, text)) = (tempfile::tempdir().unwrap(), inputs::clift(functions));
