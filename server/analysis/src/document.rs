@@ -134,10 +134,9 @@ impl Document {
     }
 
     pub fn set_inputs(&mut self, inputs: Inputs) {
-        let same = |(a, b): ((&Name, &Arc<ir::Input>), (&Name, &Arc<ir::Input>))| {
-            a.0 == b.0 && Arc::ptr_eq(a.1, b.1)
-        };
-        if inputs.len() != self.inputs.len() || !inputs.iter().zip(&*self.inputs).all(same) {
+        let is_same = inputs.keys().eq(self.inputs.keys())
+            && inputs.values().zip(self.inputs.values()).all(|(new, old)| Arc::ptr_eq(new, old));
+        if !is_same {
             self.inputs = Arc::new(inputs);
             self.forget_findings();
         }

@@ -237,7 +237,7 @@ impl AffineExpr {
     }
 
     pub fn is_multiple_of(&self, factor: i64) -> bool {
-        factor != 0 && self.largest_known_divisor() % factor.unsigned_abs() == 0
+        factor != 0 && self.largest_known_divisor().is_multiple_of(factor.unsigned_abs())
     }
 
     /// Visits every subexpression, operands before their operator.
