@@ -347,7 +347,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Reports a fault after which reading can go on.
-    #[expect(clippy::boxed_local, reason = "diagnostics are built boxed")]
     pub fn report(&mut self, diagnostic: Box<Diagnostic>) {
         let is_last = self.diagnostics.len() + 1 >= limits::ERRORS;
         self.halted |= self.options.first_error_only || is_last;
