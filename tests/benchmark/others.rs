@@ -2,7 +2,7 @@
 
 use crate::inputs;
 use crate::measure::*;
-use crate::support::client::position;
+use crate::support::client::{error_lines, position};
 use crate::support::{product, run};
 use serde_json::json;
 use std::process::{Command, Stdio};
@@ -90,7 +90,7 @@ pub fn clift() {
         std::fs::write(folder.path().join("model.yml"), model).unwrap();
         let mut client = Side::Ours.server();
         client.open(&folder.path().join("program.mlir"), &text);
-        assert_eq!(client.settled(), json!([]));
+        assert_eq!(error_lines(&client.settled()), [0; 0]);
         let rows = rows_with(&client, "imm 1 :", 21);
         let edit = toggle_time(&mut client, &rows, ("1 : !i", "1 : !f"), 0);
         client.settled();
