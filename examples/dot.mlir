@@ -1,4 +1,4 @@
-// Two functions: one that lowers, and one with a mistake that does not get in its way.
+// A dot product, and a loop that runs one step too far.
 func.func @dot(%a: memref<64xf32>, %b: memref<64xf32>) -> f32 {
   %zero = arith.constant 0.0 : f32
   %total = affine.for %i = 0 to 64 iter_args(%sum = %zero) -> (f32) {
@@ -11,7 +11,9 @@ func.func @dot(%a: memref<64xf32>, %b: memref<64xf32>) -> f32 {
   return %total : f32
 }
 
-func.func @widen(%x: i32) -> i16 {
-  %wide = arith.extsi %x : i32 to i16
-  return %wide : i16
+func.func @clear(%buffer: memref<8xf32>, %zero: f32) {
+  affine.for %i = 0 to 9 {
+    affine.store %zero, %buffer[%i] : memref<8xf32>
+  }
+  return
 }

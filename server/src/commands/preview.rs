@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use analysis::{UnitKind, UnitRef};
-use ir::{Cancel, Diagnostic};
+use ir::{Cancel, Diagnostic, Severity};
 use ir_driver::terminal::wants_colour;
 use ir_driver::{FAILURE, write_stdout};
 use tools::{Effort, Origin, Workspace};
@@ -46,14 +46,14 @@ pub fn run(workspace: &Workspace, arguments: &Preview) -> Result<u8, Refusal> {
         offset.is_none()
             || units.iter().any(|unit| unit.range().contains(&(found.span.start as usize)))
     };
-    diagnostics.retain(|found| found.is_error() && is_shown(found));
+    diagnostics.retain(|found| found.severity <= Severity::Warning && is_shown(found));
     documents::report(name, text, &diagnostics);
     if units.is_empty() && diagnostics.is_empty() {
         documents::eprint(&format!(
             "{name}:1:1: note: there is no function with a body to preview\n"
         ));
     }
-    Ok(if diagnostics.is_empty() { status } else { FAILURE })
+    Ok(if diagnostics.iter().any(Diagnostic::is_error) { FAILURE } else { status })
 }
 
 /// Whether it is more than a declaration.
