@@ -96,6 +96,10 @@ pub(crate) fn convert<T: Target>(
 
 /// Lists the ops inside `root`, definitions before their uses wherever there is such an order.
 fn collect(body: &Body, root: OpId, ops: &mut Vec<OpId>) {
+    // Such an op admits only certain ops inside it, and converted ones are not among them.
+    if body.op(root).spec.has_tag("restricts_contents") {
+        return;
+    }
     for &region in body.op(root).regions() {
         for block in blocks_depth_first(body, region) {
             for op in body.ops(block) {
