@@ -129,19 +129,16 @@ fn unregistered(op: OpRef) -> Diagnostic {
         .help("--allow-unregistered-dialect accepts the ops of unknown dialects")
 }
 
-/// An op whose text would have to state a type that only an op in unknown syntax could tell.
+/// An op whose text would have to state a type that only an unknown dialect could tell.
 fn unprintable(body: &Body) -> Option<Diagnostic> {
     let lacks_type = |op: OpRef| {
-        !op.is_unparsed() && op.operands().iter().any(|&value| body.ty(value).is_unknown())
+        let mut values = op.operands().iter().chain(op.results());
+        !op.is_unparsed() && values.any(|&value| body.ty(value).is_unknown())
     };
     let op = body.find_op(body.root(), lacks_type)?;
     let name = op.name();
-    let message =
-        format!("'{name}' cannot be printed: an operand comes from an op in unknown syntax");
-    Some(
-        *op.plain_error(message)
-            .help("write that op in generic form, or import its dialect from TableGen"),
-    )
+    let message = format!("'{name}' cannot be printed: the type of one of its values is not known");
+    Some(*op.plain_error(message).help("write the ops whose syntax is not known in generic form"))
 }
 
 /// The work on one part of the input.
@@ -196,7 +193,7 @@ impl<'a> Part<'a> {
         let options =
             VerifyOptions { registry, cancel, first_error_only: true, ..VerifyOptions::default() };
         self.keep(ir::verify(&body, body.root(), &options))?;
-        if self.flags.allow_unregistered && self.flags.pipeline.steps.is_empty() {
+        if self.flags.pipeline.steps.is_empty() {
             self.keep(unprintable(&body))?;
         }
         if self.flags.verify_roundtrip {
