@@ -1,6 +1,6 @@
 //! Making the dialect's attributes, and the rules that they obey.
 
-use ir::spec::{Arity, Hooks, Slot};
+use ir::spec::{Arity, Hooks, Slot, Verdict};
 use ir::types::Signedness;
 use ir::{ApInt, Attr, AttrKind, Instance, Type};
 
@@ -38,6 +38,13 @@ pub fn record(mnemonic: &str, fields: &[(&str, Attr)]) -> Attr {
         }
     };
     DIALECT.make_attr(mnemonic, spec.iter().flat_map(|spec| &spec.params).map(param).collect())
+}
+
+/// Whether `value` may stand for the parameter `name` of `#llvm.<mnemonic>`.
+pub fn fits(mnemonic: &str, name: &str, value: &Attr) -> bool {
+    let spec = DIALECT.param_entry(false, mnemonic).and_then(|entry| entry.spec());
+    let slot = spec.and_then(|spec| spec.params.iter().find(|slot| slot.name == name));
+    slot.is_none_or(|slot| slot.constraint.check_attr(value) != Verdict::Fails)
 }
 
 /// How the constraint `count` describes itself.

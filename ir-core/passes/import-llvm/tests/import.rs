@@ -258,3 +258,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn debug_info_that_names_a_node_of_the_wrong_kind_is_left_out() {
+    let with_variable = |node: &str| {
+        let text = format!(
+            r#"@g = global i8 0, !dbg !0
+!llvm.module.flags = !{{!4}}
+!0 = !DIGlobalVariableExpression(var: {node}, expr: !DIExpression())
+!1 = distinct !DIGlobalVariable(name: "g", file: !2, type: !3)
+!2 = !DIFile(filename: "a.c", directory: "")
+!3 = !DIBasicType(name: "char", size: 8)
+!4 = !{{i32 2, !"Debug Info Version", i32 3}}"#
+        );
+        printed(text.as_bytes()).contains("di_global_variable_expression")
+    };
+    assert!(with_variable("!1"));
+    assert!(!with_variable("!3"));
+}

@@ -160,7 +160,10 @@ impl<'m> Importer<'m> {
         let mut fields = Vec::with_capacity(schema.fields.len() + 1);
         for &(key, name, form) in schema.fields {
             let given = self.field(node, key);
-            match (self.debug_field(node, given, form)?, form) {
+            // A field may name a node of any kind, and one of the wrong kind has no conversion.
+            let is_node = matches!(form, Form::Node | Form::Required | Form::RequiredIfGiven);
+            let fits = |value: &Attr| !is_node || attrs::fits(schema.mnemonic, name, value);
+            match (self.debug_field(node, given, form)?.filter(fits), form) {
                 (Some(value), _) => fields.push((name, value)),
                 (None, Form::Required) => return Ok(None),
                 (None, Form::RequiredIfGiven | Form::Signature) if given != Metadata::Null => {
