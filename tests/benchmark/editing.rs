@@ -91,6 +91,8 @@ pub fn growth() {
         let text = inputs::functions(lines);
         let (mut client, _) = Side::Ours.opened("growth.mlir", &text);
         let plain = edit_time(&mut client, 41);
+        // Moving the client's own copy of every line down would be most of the time.
+        client.lines.truncate(1);
         let at_top = median((0..41).map(|_| {
             milliseconds(|| {
                 client.replace(0, 0..0, "\n");

@@ -69,7 +69,6 @@ fn passes_in_any_order_keep_the_ir_valid() {
     let registry = ir_core::registry();
     let passes: Vec<_> = registry.passes().collect();
     let options = RunOptions { verifies: true, ..RunOptions::new(&registry) };
-    let is_scheduled = |op: ir::OpRef| op.dialect_name() == "loopschedule";
     let mut changes = 0;
     for seed in 0..6 {
         let mut body = ir::parse::parse(&functions(seed), &registry, &Default::default()).body;
@@ -83,8 +82,6 @@ fn passes_in_any_order_keep_the_ir_valid() {
             let report = Pipeline { steps: vec![Step::new(pass)] }.run(&mut changed, &options);
             changes += usize::from(report.changed);
             match report.outcome {
-                // A pipelined loop demands an `arith` condition, so `arith` cannot be lowered after it.
-                Outcome::Done if changed.find_op(changed.root(), is_scheduled).is_some() => {}
                 Outcome::Done => body = changed,
                 Outcome::Failed(failure) if failure.kind == FailureKind::Refused => {}
                 other => panic!("seed {seed}, {}: {other:?}", pass.name),

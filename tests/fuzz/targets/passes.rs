@@ -7,15 +7,11 @@ use ir::pass::{FailureKind, Outcome, Pipeline, RunOptions, Step};
 const OTHER_PASSES: usize = 4;
 /// Far below the product's budget, so that a run stays short.
 const STEPS: u64 = 20_000;
-/// Invalid output that is expected, and reported to the user: of lowering `arith` where a pipelined
-/// loop or a named linalg op demands it, of an `affine.dma_start` with the wrong number of indices,
+/// Invalid output that `mlir-opt` gives too, and that is reported to the user: of lowering `arith`
+/// where a named linalg op demands it, of an `affine.dma_start` with the wrong number of indices,
 /// and of removing an unreachable block whose address is taken.
-const EXPECTED: [&str; 4] = [
-    "'loopschedule.pipeline' op condition",
-    "expected add/mul op in the body",
-    "'memref.dma_start' op",
-    "an existing block label target",
-];
+const EXPECTED: [&str; 3] =
+    ["expected add/mul op in the body", "'memref.dma_start' op", "an existing block label target"];
 
 fuzz::target!(|text| {
     let parsed = ir::parse::parse(text, &REGISTRY, &Default::default());
