@@ -44,7 +44,26 @@ pub fn record(mnemonic: &str, fields: &[(&str, Attr)]) -> Attr {
 pub fn fits(mnemonic: &str, name: &str, value: &Attr) -> bool {
     let spec = DIALECT.param_entry(false, mnemonic).and_then(|entry| entry.spec());
     let slot = spec.and_then(|spec| spec.params.iter().find(|slot| slot.name == name));
-    slot.is_none_or(|slot| slot.constraint.check_attr(value) != Verdict::Fails)
+    slot.is_none_or(|slot| holds(slot, value))
+}
+
+fn holds(slot: &Slot, value: &Attr) -> bool {
+    let items = value.as_array().filter(|_| slot.arity == Arity::Many);
+    let mut items = items.unwrap_or(std::slice::from_ref(value)).iter();
+    items.all(|item| slot.constraint.check_attr(item) != Verdict::Fails)
+}
+
+/// A [`record`], unless the fields break its rules.
+pub fn checked_record(mnemonic: &str, fields: &[(&str, Attr)]) -> Option<Attr> {
+    let attr = record(mnemonic, fields);
+    let instance = attr.instance()?;
+    let is_sound = |(slot, value): (&Slot, &Attr)| match value.is_absent() {
+        true => slot.may_be_omitted() || slot.arity == Arity::Many,
+        false => holds(slot, value),
+    };
+    let passes = instance.def.params.iter().zip(&instance.params).all(is_sound)
+        && instance.def.hooks.verify.is_none_or(|verify| verify(instance).is_ok());
+    passes.then_some(attr)
 }
 
 /// How the constraint `count` describes itself.

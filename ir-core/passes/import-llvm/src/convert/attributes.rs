@@ -142,7 +142,7 @@ fn function_slot(attribute: &Attribute) -> Option<(&'static str, Attr)> {
                 let features = Attr::array(features.map(string).collect());
                 Some((
                     "target_features",
-                    attrs::record("target_features", &[("features", features)]),
+                    attrs::checked_record("target_features", &[("features", features)])?,
                 ))
             }
             key => {

@@ -7,6 +7,7 @@
 use dialects_llvm::attrs::{self, record};
 use ir::Attr;
 use ir::attr::Location;
+use ir::parse::is_bare_identifier;
 use rustc_hash::FxHashMap;
 
 use super::debug_schema::{Form, Schema, schema};
@@ -161,7 +162,8 @@ impl<'m> Importer<'m> {
         for &(key, name, form) in schema.fields {
             let given = self.field(node, key);
             // A field may name a node of any kind, and one of the wrong kind has no conversion.
-            let is_node = matches!(form, Form::Node | Form::Required | Form::RequiredIfGiven);
+            let is_node = matches!(given, Metadata::Node(_))
+                && !matches!(form, Form::Flags | Form::SubprogramFlags | Form::Keyword(..));
             let fits = |value: &Attr| !is_node || attrs::fits(schema.mnemonic, name, value);
             match (self.debug_field(node, given, form)?.filter(fits), form) {
                 (Some(value), _) => fields.push((name, value)),
@@ -177,6 +179,7 @@ impl<'m> Importer<'m> {
             "di_composite_type" => {
                 has("baseType") || self.words(node, "tag") != "DW_TAG_array_type"
             }
+            "di_compile_unit" => has("id"),
             "di_subrange" => has("count") || has("upperBound"),
             "di_generic_subrange" => has("lowerBound") && has("stride"),
             _ => true,
@@ -292,10 +295,11 @@ impl<'m> Importer<'m> {
                 Metadata::Words(span) => self.text(span),
                 _ => "",
             };
+            let is_named = |prefix| word.starts_with(prefix) && is_bare_identifier(word.as_bytes());
             match (word.parse::<u64>(), operations.last_mut()) {
-                _ if word.starts_with("DW_OP_") => operations.push((word, Vec::new())),
+                _ if is_named("DW_OP_") => operations.push((word, Vec::new())),
                 (Ok(value), Some((_, arguments))) => arguments.push(number(value)),
-                (_, Some((_, arguments))) if word.starts_with("DW_ATE_") => {
+                (_, Some((_, arguments))) if is_named("DW_ATE_") => {
                     arguments.push(Attr::string(word))
                 }
                 _ => return fail(self.module.nodes[node.index()].span, "invalid DWARF expression"),
@@ -379,5 +383,6 @@ fn flag_bits(enumeration: &str, prefix: &str, words: &str) -> u64 {
         Some(name) => attrs::case_number(enumeration, name),
         None => word.parse().ok(),
     });
-    bits.fold(0, |all, bit| all | bit)
+    let cases = &dialects_llvm::DIALECT.enumeration(enumeration).cases;
+    bits.fold(0, |all, bit| all | bit) & cases.iter().fold(0, |known, case| known | case.1)
 }

@@ -153,14 +153,11 @@ impl<'m> Importer<'m> {
     }
 
     fn spell_out(&mut self, lanes: u64) -> Result<()> {
-        match self.lanes_left.checked_sub(lanes) {
-            Some(left) => self.lanes_left = left,
-            None => {
-                return self.error(format!(
-                    "uniform vectors expand past the limit of {SPARE_LANES} lanes"
-                ));
-            }
-        }
+        let Some(left) = self.lanes_left.checked_sub(lanes) else {
+            return self
+                .error(format!("uniform vectors expand past the limit of {SPARE_LANES} lanes"));
+        };
+        self.lanes_left = left;
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Converts what describes the module as a whole: its target and its named metadata.
 
-use dialects_llvm::attrs::record;
+use dialects_llvm::attrs::{checked_record, record};
 use ir::Attr;
 use ir::attr::Location;
 
@@ -95,7 +95,7 @@ impl Importer<'_> {
             _ => self.string_attr(value)?,
         };
         let fields = [("behavior", number(behavior)), ("key", string(&key)), ("value", value)];
-        Some(record("mlir.module_flag", &fields))
+        checked_record("mlir.module_flag", &fields)
     }
 
     fn call_graph_profile(&mut self, list: NodeId) -> Option<Attr> {
@@ -151,6 +151,6 @@ impl Importer<'_> {
                 _ => return None,
             });
         }
-        (fields.len() >= 8).then(|| record("profile_summary", &fields))
+        checked_record("profile_summary", &fields).filter(|_| fields.len() >= 8)
     }
 }
