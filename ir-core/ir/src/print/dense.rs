@@ -50,7 +50,9 @@ impl Printer<'_> {
         if let AttrKind::Sparse { indices, values, .. } = attr.kind() {
             self.write("sparse<");
             if let Some(indices) = indices.as_dense().filter(|indices| !indices.is_empty()) {
-                self.listed_numbers(indices);
+                // A lone number reads as one index, however many equal ones it stands for.
+                let is_single = indices.ty().shape().and_then(<[i64]>::first) == Some(&1);
+                self.listed_numbers(indices, is_single && indices.is_splat());
                 self.write(", ");
                 self.elements(values);
             }
@@ -76,7 +78,7 @@ impl Printer<'_> {
     fn elements(&mut self, attr: &Attr) {
         match attr.kind() {
             AttrKind::Dense(dense) if dense.is_splat() || dense.len() <= MAX_LISTED_ELEMENTS => {
-                self.listed_numbers(dense);
+                self.listed_numbers(dense, dense.is_splat());
             }
             AttrKind::Dense(dense) if dense.element_type().bit_width() == Some(1) => {
                 let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit);
@@ -104,12 +106,12 @@ impl Printer<'_> {
         self.write("\"");
     }
 
-    fn listed_numbers(&mut self, dense: &Dense) {
+    fn listed_numbers(&mut self, dense: &Dense, as_splat: bool) {
         let ty = Dense::number_type(dense.element_type());
         let number = |printer: &mut Self, index| {
             dense.number(index).into_iter().for_each(|bits| printer.element_number(&bits, ty));
         };
-        self.nested_lists(dense.ty(), dense.is_splat(), |printer, index| {
+        self.nested_lists(dense.ty(), as_splat, |printer, index| {
             if dense.element_type().as_complex().is_none() {
                 return number(printer, index);
             }

@@ -1,7 +1,9 @@
 //! Chooses the printed names of values and blocks, by MLIR's rules.
 
 use super::PrintOptions;
-use crate::{BlockId, Body, FxHashMap, FxHashSet, Name, OpId, RegionId, SecondaryMap, ValueId};
+use crate::{
+    BlockId, Body, FxHashMap, FxHashSet, Name, OpId, OpRef, RegionId, SecondaryMap, ValueId,
+};
 use smol_str::format_smolstr;
 
 #[derive(Clone, Debug)]
@@ -60,7 +62,8 @@ impl Names {
             ops.iter().for_each(|&op| namer.reserve_numbers(op));
         }
         ops.iter().for_each(|&op| namer.results(op));
-        namer.nested_regions(ops.iter().flat_map(|&op| body.op(op).regions()).copied().collect());
+        let regions = ops.iter().flat_map(|&op| outer_regions(body.op(op)));
+        namer.nested_regions(regions.copied().collect());
         namer.names
     }
 }
@@ -113,8 +116,14 @@ impl Namer<'_> {
             }
             for op in body.ops(block) {
                 self.results(op);
-                nested.extend(body.op(op).regions());
+                nested.extend(outer_regions(body.op(op)));
             }
+        }
+        if let Some(holder) = body.region_parent(region).map(|op| body.op(op))
+            && holder.is_unparsed()
+            && holder.region(0) == region
+        {
+            nested.extend(&holder.regions()[1..]);
         }
         self.nested_regions(nested);
     }
@@ -206,6 +215,12 @@ impl Namer<'_> {
         self.taken_log.push(name.clone());
         Some(name)
     }
+}
+
+/// The names that the header of an unparsed op declares, in its region 0, are in sight in its other
+/// regions. So those count as nested in that one.
+fn outer_regions<'a>(op: OpRef<'a>) -> &'a [RegionId] {
+    if op.is_unparsed() { &op.regions()[..1] } else { op.regions() }
 }
 
 fn sanitized(name: &str) -> Name {

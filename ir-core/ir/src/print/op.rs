@@ -220,9 +220,18 @@ impl<'a> Printer<'a> {
 
     fn unparsed(&mut self, op: OpRef<'a>, pieces: &[Piece]) {
         self.write(op.name());
-        for piece in pieces {
+        for (index, piece) in pieces.iter().enumerate() {
             match *piece {
-                Piece::Text(ref text) => self.write(text),
+                Piece::Text(ref text) => {
+                    // A number such as `%0` ends before a letter, but its new name would not.
+                    let continues = |char: char| char.is_alphanumeric() || "$._-".contains(char);
+                    let follows_name = matches!(
+                        pieces[..index],
+                        [.., Piece::Operand(_) | Piece::Declared(_) | Piece::Successor(_)]
+                    );
+                    self.write(if follows_name && text.starts_with(continues) { " " } else { "" });
+                    self.write(text);
+                }
                 Piece::Type(ref ty) => self.ty(ty),
                 Piece::Attr(ref attr) => self.attr(attr),
                 Piece::Operand(index) => self.value(op.operand(index)),

@@ -116,8 +116,11 @@ fn parse_for(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
 fn print_bound(p: &mut Printer<'_>, op: OpRef<'_>, name: &str, operands: &[ValueId], prefix: &str) {
     let map = map_attr(op, name);
     match (map.results.as_slice(), operands) {
-        ([only], []) if map.inputs() == 0 && only.as_constant().is_some() => {
-            return p.display(only);
+        ([only], [])
+            if map.inputs() == 0
+                && let Some(constant) = only.as_constant() =>
+        {
+            return p.display(constant);
         }
         ([only], &[symbol]) if map.dims == 0 && only.as_symbol().is_some() => {
             return p.value(symbol);
