@@ -1,7 +1,7 @@
 //! How a pass fails, and how that is told.
 
 use crate::print::{PrintOptions, print};
-use crate::{Body, Diagnostic, OpId, OpRef, Spent};
+use crate::{Body, Diagnostic, OpId, OpRef, Spent, verify};
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind, set_hook, take_hook};
 use std::sync::Once;
@@ -89,9 +89,17 @@ impl Scene<'_> {
             None => diagnostic = diagnostic.help(format!("pass '{pass}' failed on {subject}")),
         }
         let shown = holder.map_or(self.root, |op| op.id);
-        let is_sound = kind == FailureKind::Refused || kind == FailureKind::Budget;
-        let snapshot = |generic| catch_panic(|| self.snapshot(shown, culprit, generic)).ok();
-        if let Some(text) = is_sound.then(|| snapshot(false)).flatten().or_else(|| snapshot(true)) {
+        // Custom syntax relies on what the verifier checks, and the pass may have stopped halfway.
+        let is_sound = || {
+            matches!(kind, FailureKind::Refused | FailureKind::Budget)
+                && !verify(self.body, shown, &Default::default()).iter().any(Diagnostic::is_error)
+        };
+        let dangles = |op: OpRef<'_>| op.operands().iter().any(|&it| !op.body.is_live_value(it));
+        let snapshot = || {
+            let is_printable = self.body.find_op(shown, dangles).is_none();
+            is_printable.then(|| self.snapshot(shown, culprit, !is_sound()))
+        };
+        if let Ok(Some(text)) = catch_panic(snapshot) {
             diagnostic = diagnostic.help(format!("the IR at that moment:\n{text}"));
         }
         PassFailure { pass, kind, diagnostic }

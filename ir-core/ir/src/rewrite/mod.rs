@@ -228,7 +228,10 @@ impl<'a> Rewriter<'a> {
         for (index, &value) in values.iter().enumerate() {
             self.replace_all_uses(self.op(op).result(index), value);
         }
-        self.erase_op(op);
+        // In a cycle of a graph region, a result may turn out to be its own replacement.
+        if !self.op(op).is_used() {
+            self.erase_op(op);
+        }
     }
 
     /// Replaces `op` with the results of `new`.

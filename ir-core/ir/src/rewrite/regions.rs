@@ -60,6 +60,10 @@ fn erase_unreachable_in(rw: &mut Rewriter<'_>, regions: &[RegionId]) {
         let reached: FxHashSet<BlockId> = blocks_in_post_order(rw, region).into_iter().collect();
         let dead: Vec<BlockId> =
             rw.blocks(region).filter(|block| !reached.contains(block)).collect();
+        // A block that stays may use the values of the others, or branch to them.
+        if dead.iter().flat_map(|&block| rw.ops(block)).any(|op| rw.op(op).has(Trait::PinsBlock)) {
+            continue;
+        }
         for block in dead {
             rw.erase_block(block);
         }

@@ -36,6 +36,8 @@ traits! {
     ReturnLike "return_like",
     /// The `successors` clause says which operands go to which block.
     Branch "branch",
+    /// The address of its block may be taken, so the block stays even if no path reaches it.
+    PinsBlock "pins_block",
     NoTerminator "no_terminator",
     SingleBlock "single_block",
     NoRegionArguments "no_region_arguments",

@@ -11,13 +11,18 @@ pub(super) fn holds_string(ty: &Type, bytes: &[u8]) -> bool {
         .is_some_and(|(length, element)| length == bytes.len() as u64 && element.is_int(8))
 }
 
+fn saturated_count(shaped: &Type) -> u64 {
+    let sizes = shaped.shape().unwrap_or_default().iter();
+    sizes.fold(1, |count, &size| count.saturating_mul(size as u64))
+}
+
 /// The scalar inside nested arrays and vectors, their number, and whether any vector is scalable.
 fn scalars(mut ty: &Type) -> (&Type, u64, bool) {
     let mut count = 1u64;
     while let Some((length, element)) = types::as_array(ty) {
         (ty, count) = (element, count.saturating_mul(length));
     }
-    let lanes = if ty.is_vector() { ty.element_count().unwrap_or(1) as u64 } else { 1 };
+    let lanes = if ty.is_vector() { saturated_count(ty) } else { 1 };
     (
         if ty.is_vector() { ty.element_or_self() } else { ty },
         count.saturating_mul(lanes),
@@ -44,7 +49,7 @@ fn elements(op: OpRef, value: &Attr, shaped: &Type, ty: &Type) -> Checked {
         return Ok(());
     }
     require!(op, ty.is_vector() || types::as_array(ty).is_some(), "expected vector or array type");
-    let given = shaped.element_count().unwrap_or(0) as u64;
+    let given = saturated_count(shaped);
     require!(
         op,
         count == given,

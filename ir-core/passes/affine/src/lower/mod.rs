@@ -125,13 +125,13 @@ fn lower(rw: &mut Rewriter<'_>, op: OpId) -> PassResult<Option<Values>> {
             let (source, next) = subscripted(rw, op, 0, "src_map")?;
             let (target, next) = subscripted(rw, op, next, "dst_map")?;
             let (tag, next) = subscripted(rw, op, next, "tag_map")?;
-            let (count, strides) = rw.op(op).operands()[next..].split_at(1);
+            let (count, strides) = counts(rw.op(op), next)?.split_at(1);
             let operands = [&source[..], &target, count, &tag, strides].concat();
             rw.create("memref.dma_start").operands(operands).values()
         }
         "affine.dma_wait" => {
             let (tag, next) = subscripted(rw, op, 0, "tag_map")?;
-            let count = rw.op(op).operand(next);
+            let count = counts(rw.op(op), next)?[0];
             rw.create("memref.dma_wait").operands(tag).operand(count).values()
         }
         _ => return access(rw, op),
@@ -146,11 +146,24 @@ fn subscripted(
     map: &str,
 ) -> PassResult<(Values, usize)> {
     let map = rw.op(op).attr(map).and_then(Attr::as_affine_map).cloned().unwrap_or_default();
+    // The verifier leaves this unchecked for transfers, as MLIR's does.
+    if rw.op(op).operand_type(at).rank() != Some(map.results.len()) {
+        return Err(Failure::precondition(rw.op(op), "each dimension has one subscript"));
+    }
     let end = at + 1 + map.inputs();
     let subscripts = Applied::new(map, &rw.op(op).operands()[at + 1..end]);
     let mut values = expand(rw, op, &subscripts)?;
     values.insert(0, rw.op(op).operand(at));
     Ok((values, end))
+}
+
+/// The numbers of elements and the stride of a transfer, which start at operand `at`.
+fn counts(op: OpRef<'_>, at: usize) -> PassResult<&[ValueId]> {
+    let counts = &op.operands()[at..];
+    match counts.iter().all(|&count| op.body.ty(count).is_index()) {
+        true => Ok(counts),
+        false => Err(Failure::precondition(op, "counts and strides are of index type")),
+    }
 }
 
 fn access(rw: &mut Rewriter<'_>, op: OpId) -> PassResult<Option<Values>> {

@@ -4,6 +4,7 @@
 //! original types and constants, and ask for the converted form of each operand. Where converted and
 //! unconverted ops meet, a cast joins them.
 
+mod affine_inputs;
 mod finish;
 pub(crate) mod reconcile;
 mod values;
@@ -70,6 +71,8 @@ pub(crate) fn convert<T: Target>(
 ) -> PassResult {
     let mut ops = Vec::with_capacity(rw.op_count());
     collect(rw, root, &mut ops);
+    let kept = affine_inputs::affine_inputs(rw, &ops);
+    ops.retain(|op| !kept.contains(op));
     let mut cx = Converter {
         rw,
         target,
