@@ -1,5 +1,6 @@
 //! What holds for every input, tried on seeded programs.
 
+mod finds;
 mod limits;
 #[path = "../../ir-core/passes/general/tests/general/programs.rs"]
 mod programs;

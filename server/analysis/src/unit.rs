@@ -71,6 +71,9 @@ fn confine(parsed: &mut Parsed, before: usize, length: usize) {
         diagnostic.span = confined(diagnostic.span);
         diagnostic.notes.retain(|_| before == 0);
     }
+    for alias in &mut parsed.aliases {
+        (alias.name_span, alias.extent) = (confined(alias.name_span), confined(alias.extent));
+    }
     let index = &mut parsed.index;
     index.occurrences.retain(|found| !matches!(found.named, Named::Block(_)));
     index.occurrences.iter_mut().for_each(|found| found.span = confined(found.span));
