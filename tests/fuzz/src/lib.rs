@@ -2,6 +2,8 @@
 
 mod mutate;
 
+use std::backtrace::Backtrace;
+use std::fmt;
 use std::panic::PanicHookInfo;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, Once};
@@ -21,7 +23,18 @@ static PROJECT: LazyLock<Project> =
     LazyLock::new(|| Workspace::new(REGISTRY.clone()).project(None, &UserSettings::default()));
 
 /// The first panic of the current run, whether or not the product caught it.
-static PANIC: Mutex<Option<String>> = Mutex::new(None);
+static PANIC: Mutex<Option<Find>> = Mutex::new(None);
+
+struct Find {
+    message: String,
+    trace: Backtrace,
+}
+
+impl fmt::Display for Find {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}\n{}", self.message, self.trace)
+    }
+}
 
 /// Declares a target from a function of the input's text.
 #[macro_export]
@@ -43,12 +56,12 @@ pub fn run(data: &[u8], check: fn(&str)) {
     });
     let text = String::from_utf8_lossy(data);
     let _ = ir_driver::on_large_stack(|| check(&text));
-    let Some(panic) = PANIC.lock().ok().and_then(|mut first| first.take()) else { return };
+    let Some(find) = PANIC.lock().ok().and_then(|mut first| first.take()) else { return };
     let Some(folder) = std::env::var_os(FINDS_FOLDER) else {
-        eprintln!("{panic}");
+        eprintln!("{find}");
         std::process::abort();
     };
-    keep(Path::new(&folder), &panic, data);
+    keep(Path::new(&folder), &find, data);
 }
 
 fn record(panic: &PanicHookInfo<'_>) {
@@ -56,18 +69,15 @@ fn record(panic: &PanicHookInfo<'_>) {
         format!("{}:{}", at.file().rsplit("/src/").next().unwrap_or_default(), at.line())
     });
     let message = panic.payload_as_str().unwrap_or("a panic");
-    let trace = std::backtrace::Backtrace::force_capture().to_string();
-    // The IR that a failed pass leaves may be half rewritten, and is then shown in generic form.
-    if !trace.contains("Scene::snapshot")
-        && let Ok(mut first) = PANIC.lock()
-    {
-        first.get_or_insert(format!("{} {message}\n{trace}", place.unwrap_or_default()));
+    if let Ok(mut first) = PANIC.lock() {
+        let message = format!("{} {message}", place.unwrap_or_default());
+        first.get_or_insert_with(|| Find { message, trace: Backtrace::force_capture() });
     }
 }
 
 /// Keeps the shortest input for each kind of find.
-fn keep(folder: &Path, panic: &str, data: &[u8]) {
-    let title = panic.lines().next().unwrap_or_default();
+fn keep(folder: &Path, find: &Find, data: &[u8]) {
+    let title = find.message.lines().next().unwrap_or_default();
     let words = title.split(|char: char| !char.is_ascii_alphabetic()).filter(|it| it.len() > 2);
     let mut name = words.collect::<Vec<_>>().join("-");
     name.truncate(80);
@@ -75,7 +85,7 @@ fn keep(folder: &Path, panic: &str, data: &[u8]) {
     eprintln!("find: {}", input.display());
     if !input.metadata().is_ok_and(|known| known.len() <= data.len() as u64) {
         let _ = std::fs::create_dir_all(folder);
-        let _ = std::fs::write(input.with_extension("why"), panic);
+        let _ = std::fs::write(input.with_extension("why"), find.to_string());
         let _ = std::fs::write(input, data);
     }
 }
@@ -102,6 +112,10 @@ pub fn assert_readable(body: &Body) {
     if let Some(error) = error.or_else(|| first_error(&again.body)) {
         let before = text.get(..error.span.start as usize).unwrap_or_default();
         let line = text[before.rfind('\n').map_or(0, |at| at + 1)..].lines().next();
-        panic!("unreadable: {}\n{}", error.message, line.unwrap_or_default());
+        let kind = match body.find_op(body.root(), |op| op.is_unparsed()) {
+            Some(_) => "unreadable unknown syntax",
+            None => "unreadable",
+        };
+        panic!("{kind}: {}\n{}\n{text}", error.message, line.unwrap_or_default());
     }
 }

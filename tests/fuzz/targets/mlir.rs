@@ -2,7 +2,7 @@
 #![no_main]
 
 use analysis::{Document, ide};
-use ir::{Cancel, Span};
+use ir::{Cancel, OpRef, Piece, Span};
 
 fuzz::target!(|text| {
     let cancel = Cancel::default();
@@ -28,8 +28,20 @@ fuzz::target!(|text| {
 
     let parsed = ir::parse::parse(text, &fuzz::REGISTRY, &Default::default());
     let body = &parsed.body;
-    let is_understood = body.find_op(body.root(), |op| op.is_unparsed()).is_none();
-    if !parsed.has_errors() && is_understood && fuzz::is_valid(body) {
+    let is_printable = body.find_op(body.root(), |op| lacks_type(op) || has_layout(op)).is_none();
+    if !parsed.has_errors() && is_printable && fuzz::is_valid(body) {
         fuzz::assert_readable(body);
     }
 });
+
+/// `opt` refuses to print an op that would have to state a type that is not known.
+fn lacks_type(op: OpRef<'_>) -> bool {
+    let mut values = op.operands().iter().chain(op.results());
+    !op.is_unparsed() && values.any(|&value| op.body.ty(value).is_unknown())
+}
+
+/// Where unknown syntax runs over several lines, its end is guessed from the indentation.
+fn has_layout(op: OpRef<'_>) -> bool {
+    let mut pieces = op.foreign().into_iter().flat_map(|it| it.unparsed.iter().flatten());
+    pieces.any(|piece| matches!(piece, Piece::Text(text) if text.contains(['\n', '\r'])))
+}

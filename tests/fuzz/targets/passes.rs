@@ -7,11 +7,6 @@ use ir::pass::{FailureKind, Outcome, Pipeline, RunOptions, Step};
 const OTHER_PASSES: usize = 4;
 /// Far below the product's budget, so that a run stays short.
 const STEPS: u64 = 20_000;
-/// Invalid output that `mlir-opt` gives too, and that is reported to the user: of lowering `arith`
-/// where a named linalg op demands it, of an `affine.dma_start` with the wrong number of indices,
-/// and of removing an unreachable block whose address is taken.
-const EXPECTED: [&str; 3] =
-    ["expected add/mul op in the body", "'memref.dma_start' op", "an existing block label target"];
 
 fuzz::target!(|text| {
     let parsed = ir::parse::parse(text, &REGISTRY, &Default::default());
@@ -31,9 +26,7 @@ fuzz::target!(|text| {
         match (Pipeline { steps: vec![step] }).run(&mut changed, &options).outcome {
             Outcome::Done => body = changed,
             Outcome::Failed(failure) if failure.kind == FailureKind::InvalidOutput => {
-                let message = &failure.diagnostic.message;
-                let is_known = EXPECTED.iter().any(|known| message.contains(known));
-                assert!(is_known, "{message}\n{:#?}", failure.diagnostic.notes);
+                panic!("{}\n{:#?}", failure.diagnostic.message, failure.diagnostic.notes)
             }
             Outcome::Failed(_) => {}
             Outcome::Declined(_) | Outcome::Cancelled => return,
