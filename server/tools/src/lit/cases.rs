@@ -8,6 +8,9 @@ use super::script::{self, RunLine};
 use crate::Project;
 use crate::passes::split_flag;
 
+const OWN_OUTPUT: &str =
+    "the output is that of the built-in passes, which may differ from your tool's";
+
 /// A part of a test file that holds some IR.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TestCase {
@@ -76,13 +79,12 @@ impl Project {
     /// Runs a file's `RUN:` lines because the user asked for it, with the programs that trust allows.
     pub fn run_tests(&self, text: &str, cancel: &Cancel) -> Vec<TestResult> {
         let (cases, lines) = (test_cases(text), script::run_lines(text));
-        let whole = match holds_everywhere(text, "UNSUPPORTED:") {
-            Some(_) => TestOutcome::Skipped("it is marked UNSUPPORTED".into()),
-            None => self.run_lines(text, &lines, false, cancel),
+        let is_unsupported = holds_everywhere(text, "UNSUPPORTED:").is_some();
+        let whole = match is_unsupported {
+            true => TestOutcome::Skipped("it is marked UNSUPPORTED".into()),
+            false => self.run_lines(text, &lines, false, cancel),
         };
-        let by_case = cases.len() > 1
-            && lines.iter().all(splits)
-            && holds_everywhere(text, "UNSUPPORTED:").is_none();
+        let by_case = cases.len() > 1 && lines.iter().all(splits) && !is_unsupported;
         let outcomes = match (whole, holds_everywhere(text, "XFAIL:")) {
             (TestOutcome::Failed(_), Some(_)) => vec![TestOutcome::Passed; cases.len()],
             (TestOutcome::Passed, Some(span)) => {
@@ -201,7 +203,7 @@ impl Project {
                     for mut failure in failures {
                         if is_native {
                             failure.severity = Severity::Remark;
-                            failure = *Box::new(failure).help("the output is that of the built-in passes, which may differ from your tool's");
+                            failure = *Box::new(failure).help(OWN_OUTPUT);
                         }
                         if found.iter().all(|earlier| earlier.span != failure.span) {
                             found.push(failure);
