@@ -9,8 +9,9 @@ mod source;
 pub mod terminal;
 pub mod testing;
 
+use std::borrow::Cow;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use ir::pass::catch_panic;
@@ -45,12 +46,35 @@ pub struct Call<'a> {
     pub colour: bool,
 }
 
+/// The output for a text, a pipeline and these options, or `None` to have it made as one module.
 pub type Shortcut = fn(
     &str,
     &ir::pass::Pipeline,
     &ir::pass::RunOptions<'_>,
     &ir::print::PrintOptions,
 ) -> Option<String>;
+
+impl<'a> Call<'a> {
+    fn path(&self, file: &str) -> PathBuf {
+        self.folder.unwrap_or(Path::new("")).join(file)
+    }
+
+    /// The name and the text of `file`, which is standard input if it is `-`.
+    fn read<'f>(&self, file: &'f str) -> Result<(&'f str, Cow<'a, str>), Output> {
+        let is_stdin = file == "-";
+        let (name, path) =
+            if is_stdin { (input::STDIN_NAME, file.into()) } else { (file, self.path(file)) };
+        let text = match self.stdin.filter(|_| is_stdin) {
+            Some(text) => Ok(text.into()),
+            None => input::read(&path).map(Cow::Owned),
+        };
+        text.map(|text| (name, text)).map_err(|reason| Output {
+            stdout: String::new(),
+            stderr: format!("{name}:1:1: error: {reason}\n"),
+            status: if is_stdin || path.is_file() { FAILURE } else { WRONG_CALL },
+        })
+    }
+}
 
 /// What a command printed, and its exit status.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -67,12 +91,7 @@ impl Output {
 }
 
 /// Runs `arguments`, which start with the command's name, on the real standard streams.
-pub fn main(registry: &Registry, arguments: &[String]) -> ExitCode {
-    main_with(registry, arguments, Call::default())
-}
-
-/// As [`main`], with the inputs and dialects of `call`.
-pub fn main_with(registry: &Registry, arguments: &[String], call: Call) -> ExitCode {
+pub fn main(registry: &Registry, arguments: &[String], call: Call) -> ExitCode {
     let colour = terminal::wants_colour(&std::io::stderr());
     let call = Call { colour, ..call };
     let output = run(registry, arguments, &call);

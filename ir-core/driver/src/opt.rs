@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 use std::ops::Range;
-use std::path::Path;
 
 use ir::parse::{ParseOptions, Parsed};
 use ir::pass::{Outcome, RunOptions, Stage, Step, catch_panic};
@@ -12,48 +11,30 @@ use ir::{Body, Checked, Diagnostic, OpId, OpRef, Registry, Severity, Span, Verif
 
 use crate::expected::Expectations;
 use crate::flags::Flags;
-use crate::input::{self, STDIN_NAME};
 use crate::terminal::Reporter;
-use crate::{Call, FAILURE, Output, Source, WRONG_CALL};
+use crate::{Call, FAILURE, Output, Source};
 
 pub(crate) fn run(registry: &Registry, flags: &Flags, call: &Call) -> Output {
     if let Some(listing) = &flags.listing {
         return Output { stdout: listing.clone(), ..Output::default() };
     }
-    let in_folder = |path: &str| call.folder.unwrap_or(Path::new("")).join(path);
-    let file = flags.input.as_deref().filter(|file| *file != "-");
-    let name = file.unwrap_or(STDIN_NAME);
-    let read;
-    let text = match call.stdin.filter(|_| file.is_none()) {
-        Some(text) => text,
-        None => match input::read(&file.map_or("-".into(), in_folder)) {
-            Ok(text) => {
-                read = text;
-                &read
-            }
-            Err(reason) => {
-                return unreadable(name, file.is_none_or(|f| in_folder(f).is_file()), &reason);
-            }
-        },
+    let (name, text) = match call.read(flags.input.as_deref().unwrap_or("-")) {
+        Ok(input) => input,
+        Err(refusal) => return refusal,
     };
-    let loaded = call.dialects.filter(|_| flags.translation.is_none()).map(|load| load(text));
+    let loaded = call.dialects.filter(|_| flags.translation.is_none()).map(|load| load(&text));
     let registry = loaded.as_deref().unwrap_or(registry);
-    let mut output = run_parts(registry, flags, call, &Source::new(name, text));
+    let mut output = run_parts(registry, flags, call, &Source::new(name, &text));
     if let Some(target) = flags.output.as_deref().filter(|target| *target != "-") {
         let printed = std::mem::take(&mut output.stdout);
         // A failed run leaves the file as it was, since it may be the input.
         let is_kept = output.status == 0 && target != "/dev/null";
-        if let Some(Err(error)) = is_kept.then(|| std::fs::write(in_folder(target), printed)) {
+        if let Some(Err(error)) = is_kept.then(|| std::fs::write(call.path(target), printed)) {
             let _ = writeln!(output.stderr, "error: cannot write '{target}': {error}");
             output.status = FAILURE;
         }
     }
     output
-}
-
-pub(crate) fn unreadable(name: &str, exists: bool, reason: &str) -> Output {
-    let status = if exists { FAILURE } else { WRONG_CALL };
-    Output { stdout: String::new(), stderr: format!("{name}:1:1: error: {reason}\n"), status }
 }
 
 fn run_parts(registry: &Registry, flags: &Flags, call: &Call, source: &Source) -> Output {

@@ -1,6 +1,5 @@
 //! `run`: interprets one function, and prints its results.
 
-use std::path::Path;
 use std::rc::Rc;
 
 use ir::interpret::{Fill, Machine, Value};
@@ -9,7 +8,6 @@ use ir::{
     ApFloat, ApInt, Body, Budget, DYNAMIC, Diagnostic, OpRef, Registry, Trait, Type, VerifyOptions,
 };
 
-use crate::input::{self, STDIN_NAME};
 use crate::terminal::Reporter;
 use crate::{Call, FAILURE, Output, Source, WRONG_CALL};
 
@@ -82,16 +80,9 @@ pub(crate) fn run(registry: &Registry, words: &[String], call: &Call) -> Output 
         Ok(request) => request,
         Err(message) => return Output::error(WRONG_CALL, message),
     };
-    let is_stdin = request.file == "-";
-    let name = if is_stdin { STDIN_NAME } else { request.file };
-    let path = call.folder.filter(|_| !is_stdin).unwrap_or(Path::new("")).join(request.file);
-    let text = match call
-        .stdin
-        .filter(|_| is_stdin)
-        .map_or_else(|| input::read(&path), |text| Ok(text.into()))
-    {
-        Ok(text) => text,
-        Err(reason) => return crate::opt::unreadable(name, is_stdin || path.is_file(), &reason),
+    let (name, text) = match call.read(request.file) {
+        Ok(input) => input,
+        Err(refusal) => return refusal,
     };
     match interpret(registry, &request, &text, call) {
         Ok(stdout) => Output { stdout, ..Output::default() },

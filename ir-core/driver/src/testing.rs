@@ -17,9 +17,10 @@ use ir::{Body, Registry};
 
 use crate::{Call, Output, Source};
 
-/// Runs every test file in and below `folder`, and panics with all that fail. The environment
-/// variable `TEST_FILES` keeps only the paths that contain its value.
+/// Checks that the declarations of `registry` compile, runs every test file in and below `folder`, and
+/// panics with all that fail. The environment variable `TEST_FILES` keeps only the paths that contain its value.
 pub fn check_folder(registry: &Registry, folder: impl AsRef<Path>) {
+    assert_eq!(registry.problems(), [""; 0]);
     let mut files = Vec::new();
     collect(folder.as_ref(), &mut files);
     assert!(!files.is_empty(), "no test files in {}", folder.as_ref().display());
@@ -31,6 +32,12 @@ pub fn check_folder(registry: &Registry, folder: impl AsRef<Path>) {
     let failures: Vec<String> = files.iter().filter_map(failure).collect();
     let (failed, all) = (failures.len(), files.len());
     assert!(failures.is_empty(), "{failed} of {all} files failed\n\n{}", failures.join("\n\n"));
+}
+
+/// Runs a command, such as `["opt", "--cse"]`, with `text` as its standard input.
+pub fn run_on(text: &str, registry: &Registry, arguments: &[&str]) -> Output {
+    let arguments = Vec::from_iter(arguments.iter().map(ToString::to_string));
+    crate::run(registry, &arguments, &Call { stdin: Some(text), ..Call::default() })
 }
 
 /// The IR of a text that must be valid.

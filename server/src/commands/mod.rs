@@ -56,7 +56,7 @@ pub fn drive(registry: Registry, words: &[String]) -> ExitCode {
         shortcut: Some(analysis::transformed),
         ..Default::default()
     };
-    ir_driver::main_with(project.registry(), words, call)
+    ir_driver::main(project.registry(), words, call)
 }
 
 pub fn serve(registry: Registry, flags: &Server) -> ExitCode {

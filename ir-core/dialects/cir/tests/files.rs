@@ -1,33 +1,25 @@
+use ir_driver::testing::{check_folder, run_on};
+
 fn registry() -> ir::Registry {
     let mut registry = ir::Registry::new();
     dialects_cir::register(&mut registry);
     registry
 }
 
-const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
-
 fn opt(text: &str, flags: &[&str]) -> String {
-    let arguments = Vec::from_iter(["opt"].iter().chain(flags).map(|it| it.to_string()));
-    let call = ir_driver::Call { stdin: Some(text), ..Default::default() };
-    let output = ir_driver::run(&registry(), &arguments, &call);
+    let output = run_on(text, &registry(), &[&["opt"], flags].concat());
     assert_eq!(output.stderr, "");
     output.stdout
 }
 
 fn printed_forms() -> impl Iterator<Item = String> {
-    let read =
-        |name| std::fs::read_to_string(format!("{FOLDER}/tests/printed/{name}.cir")).unwrap();
+    let read = |name| std::fs::read_to_string(format!("tests/printed/{name}.cir")).unwrap();
     ["a", "b", "c"].into_iter().map(read)
 }
 
 #[test]
-fn declarations_compile() {
-    assert_eq!(registry().problems(), Vec::<String>::new());
-}
-
-#[test]
 fn files() {
-    ir_driver::testing::check_folder(&registry(), format!("{FOLDER}/tests/files"));
+    check_folder(&registry(), "tests/files");
 }
 
 #[test]
@@ -52,9 +44,8 @@ fn damaged_text_gets_errors_and_no_panic() {
         for (at, _) in text.match_indices(' ').step_by(3) {
             let end = text[at + 1..].find([' ', '\n']).map_or(text.len(), |length| at + 1 + length);
             let damaged = format!("{}{}", &text[..at], &text[end..]);
-            let call = ir_driver::Call { stdin: Some(&damaged), ..Default::default() };
-            let output = ir_driver::run(&registry, &["opt".into()], &call);
-            assert!(!output.stderr.contains("panic"), "{}", output.stderr);
+            let output = run_on(&damaged, &registry, &["opt"]);
+            assert!(!output.stderr.contains("internal error"), "{}", output.stderr);
             assert_eq!(output.status != 0, output.stderr.contains("error"));
         }
     }

@@ -1,9 +1,7 @@
-use std::path::Path;
-
 use ir::Registry;
 use ir::pass::PassInfo;
 use ir::rewrite::Greedy;
-use ir_driver::Call;
+use ir_driver::testing::{check_folder, run_on};
 
 fn registry() -> Registry {
     let mut registry = Registry::new();
@@ -30,27 +28,15 @@ fn assert_refused(wrap: impl Fn(&str) -> String, cases: &str) {
     for case in cases.lines().filter(|line| !line.trim().is_empty()) {
         let (text, message) = case.split_once(" => ").unwrap();
         let text = format!("{ALIASES}{}", wrap(text));
-        let output = ir_driver::run(
-            &registry(),
-            &["opt".into()],
-            &Call { stdin: Some(&text), ..Call::default() },
-        );
+        let output = run_on(&text, &registry(), &["opt"]);
         let first = output.stderr.lines().next().unwrap_or_default();
         assert!(output.status == 1 && first.contains(message), "{case}\n{}", output.stderr);
     }
 }
 
 #[test]
-fn declarations_load() {
-    assert_eq!(registry().problems(), Vec::<String>::new());
-}
-
-#[test]
 fn files() {
-    ir_driver::testing::check_folder(
-        &registry(),
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files"),
-    );
+    check_folder(&registry(), "tests/files");
 }
 
 #[test]
@@ -177,11 +163,7 @@ fn shared_and_chained_types_take_linear_time() {
             &format!("!c{link} = !clift.union<\"c{link}\" : {{\"\" : {next}, \"\" : !u199}}>\n");
     }
     text += "module attributes {clift.module} { clift.global @g : !c0 }";
-    let output = ir_driver::run(
-        &registry(),
-        &["opt".into()],
-        &Call { stdin: Some(&text), ..Call::default() },
-    );
+    let output = run_on(&text, &registry(), &["opt"]);
     assert_eq!(output.stderr, "");
     assert_eq!(output.stdout.matches(" = !clift.union<").count(), 3200);
 }

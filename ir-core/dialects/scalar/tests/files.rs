@@ -1,19 +1,7 @@
-fn registry() -> ir::Registry {
+#[test]
+fn files() {
     let mut registry = ir::Registry::new();
     dialects_scalar::register(&mut registry);
     passes_general::register(&mut registry);
-    registry
-}
-
-#[test]
-fn declarations_compile() {
-    assert_eq!(registry().problems(), Vec::<String>::new());
-}
-
-#[test]
-fn files() {
-    ir_driver::testing::check_folder(
-        &registry(),
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files"),
-    );
+    ir_driver::testing::check_folder(&registry, "tests/files");
 }

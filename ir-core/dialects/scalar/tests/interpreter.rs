@@ -1,9 +1,10 @@
 //! The `run` command, and validation.
 
 use ir::interpret::{Validation, ValidationOptions, validate};
-use ir::pass::{Outcome, PassInfo, Pipeline, RunOptions};
+use ir::pass::PassInfo;
 use ir::{Body, Registry};
-use ir_driver::{Call, Output};
+use ir_driver::Output;
+use ir_driver::testing::{read, run_on, transformed};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -15,9 +16,7 @@ fn registry() -> Registry {
 }
 
 fn run(text: &str, words: &[&str]) -> Output {
-    let arguments: Vec<String> =
-        ["run", "-"].iter().chain(words).map(|word| word.to_string()).collect();
-    ir_driver::run(&registry(), &arguments, &Call { stdin: Some(text), ..Call::default() })
+    run_on(text, &registry(), &[&["run", "-"], words].concat())
 }
 
 #[track_caller]
@@ -97,12 +96,6 @@ fn arguments_are_read_by_type() {
     }
 }
 
-fn parse(text: &str, registry: &Registry) -> Body {
-    let parsed = ir::parse::parse(text, registry, &Default::default());
-    assert!(!parsed.has_errors(), "{:?}\n{text}", parsed.diagnostics);
-    parsed.body
-}
-
 /// Compares the first op of each body.
 fn compare(before: &Body, after: &Body) -> Validation {
     let [before, after] = [before, after].map(|body| body.op(body.top_level().next().unwrap()));
@@ -110,18 +103,14 @@ fn compare(before: &Body, after: &Body) -> Validation {
 }
 
 fn after_pass(text: &str, pipeline: &str, registry: &Registry) -> Validation {
-    let before = parse(text, registry);
-    let mut after = before.clone();
-    let report =
-        Pipeline::parse(pipeline, registry).unwrap().run(&mut after, &RunOptions::new(registry));
-    assert!(matches!(report.outcome, Outcome::Done), "{text}");
-    compare(&before, &after)
+    let before = read(text, registry);
+    compare(&before, &transformed(&before, pipeline, registry))
 }
 
 /// Compares `text` with the same text after one replacement.
 fn after_edit(text: &str, old: &str, new: &str) -> Validation {
     assert!(text.contains(old));
-    compare(&parse(text, &registry()), &parse(&text.replace(old, new), &registry()))
+    compare(&read(text, &registry()), &read(&text.replace(old, new), &registry()))
 }
 
 #[track_caller]
