@@ -1,7 +1,7 @@
 //! Symbol look-up, in a body and, through an [`Outline`], beyond it.
 
 use crate::spec::{OpSpec, Trait};
-use crate::{Attr, Attrs, Body, Name, OpId, OpRef, Place, Span, Type};
+use crate::{Attr, Attrs, Body, Name, OpId, OpRef, Place, Scratch, Span, Type};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
@@ -84,11 +84,13 @@ pub struct Symbols<'a> {
     body: &'a Body,
     outline: Option<&'a dyn Outline>,
     tables: RefCell<FxHashMap<OpId, FxHashMap<&'a str, OpId>>>,
+    /// For what a dialect finds out about the body, and would otherwise search for at each look-up.
+    pub scratch: RefCell<Scratch>,
 }
 
 impl<'a> Symbols<'a> {
     pub fn new(body: &'a Body, outline: Option<&'a dyn Outline>) -> Symbols<'a> {
-        Symbols { body, outline, tables: RefCell::default() }
+        Symbols { body, outline, tables: RefCell::default(), scratch: RefCell::default() }
     }
 
     /// The first op called `name` directly inside `table`.

@@ -64,19 +64,9 @@ pub fn flat_switch(
 /// Joins a `cir.br`'s block with its target, if nothing else leads there. This is a pattern and
 /// never a fold, since a fold would fire in every pass.
 pub fn merge_branch(rw: &mut Rewriter<'_>, op: OpId) -> bool {
-    let branch = rw.op(op);
-    let (Some(block), &[target]) = (branch.block(), branch.successors()) else { return false };
-    let is_addressed = |first| matches!(rw.op(first).name(), "cir.label" | "cir.indirect_br");
-    let values = rw.operands_of(op);
-    if block == target
-        || rw.predecessors(target).nth(1).is_some()
-        || rw.first_op(target).is_some_and(is_addressed)
-        // Only in an unreachable cycle.
-        || values.iter().any(|&value| rw.defining_block(value) == Some(target))
-    {
-        return false;
-    }
-    rw.erase_op(op);
-    rw.merge_blocks(target, block, &values);
-    true
+    rw.join_target(op, |jump| {
+        let is_addressed =
+            |first| matches!(jump.body.op(first).name(), "cir.label" | "cir.indirect_br");
+        jump.is("cir.br") && !jump.body.first_op(jump.successors()[0]).is_some_and(is_addressed)
+    })
 }

@@ -2,10 +2,9 @@
 
 use crate::constants::{self, as_bool, as_float, as_int, elements, int, is, marker};
 use crate::{arithmetic, types};
+use ir::rewrite::Constants;
 use ir::{ApInt, Attr, Fold, Hooks, OpRef};
 use std::cmp::Ordering;
-
-type Known<'a> = &'a [Option<Attr>];
 
 /// The most casts that are looked through. It also ends the cycles that unreachable code may hold.
 const LONGEST_CHAIN: usize = 64;
@@ -59,7 +58,7 @@ pub(crate) fn bind(hooks: &mut Hooks) {
     });
 }
 
-fn poison(op: OpRef<'_>, known: Known<'_>) -> Option<Fold> {
+fn poison(op: OpRef<'_>, known: Constants<'_>) -> Option<Fold> {
     let has_poison = known.iter().flatten().any(|value| is(value, "cir.poison"));
     has_poison.then(|| Fold::constant(marker("poison", op.result_type(0))))
 }
@@ -68,7 +67,7 @@ fn cast_kind(op: OpRef<'_>) -> Option<&'static str> {
     op.is("cir.cast").then(|| op.enum_case("kind")).flatten()
 }
 
-fn cast(op: OpRef<'_>, known: Known<'_>) -> Option<Fold> {
+fn cast(op: OpRef<'_>, known: Constants<'_>) -> Option<Fold> {
     let (kind, from, to) = (cast_kind(op)?, op.operand_type(0), op.result_type(0));
     if let Some(fold) = poison(op, known) {
         return Some(fold);
@@ -109,7 +108,7 @@ fn cast(op: OpRef<'_>, known: Known<'_>) -> Option<Fold> {
     }
 }
 
-fn unary(op: OpRef<'_>, known: Known<'_>) -> Option<Fold> {
+fn unary(op: OpRef<'_>, known: Constants<'_>) -> Option<Fold> {
     let (kind, ty) = (arithmetic::unary(op)?, op.result_type(0));
     let Some(value) = &known[0] else {
         let inner = op.body.defining_op(op.operand(0))?;
@@ -128,18 +127,18 @@ fn unary(op: OpRef<'_>, known: Known<'_>) -> Option<Fold> {
     Some(Fold::constant(folded))
 }
 
-fn select(op: OpRef<'_>, known: Known<'_>) -> Option<Fold> {
+fn select(op: OpRef<'_>, known: Constants<'_>) -> Option<Fold> {
     let are_alike = op.operand(1) == op.operand(2) || (known[1].is_some() && known[1] == known[2]);
     let condition = known[0].as_ref().and_then(as_bool).or(are_alike.then_some(true))?;
     Some(Fold::value(op.operand(if condition { 1 } else { 2 })))
 }
 
-fn scope(op: OpRef<'_>, _: Known<'_>) -> Option<Fold> {
+fn scope(op: OpRef<'_>, _: Constants<'_>) -> Option<Fold> {
     let first = op.body.op(op.body.first_op(op.body.only_block(op.region(0))?)?);
     (first.is("cir.yield") && first.operands().len() == 1).then(|| Fold::value(first.operand(0)))
 }
 
-fn bits(op: OpRef<'_>, known: Known<'_>) -> Option<Fold> {
+fn bits(op: OpRef<'_>, known: Constants<'_>) -> Option<Fold> {
     let (value, ty) = (as_int(known[0].as_ref()?)?, op.result_type(0));
     let (width, wanted) = (value.width(), types::as_int(ty)?.width);
     let count = |count: u32| ApInt::from_u64(wanted.max(32), count.into()).trunc(wanted);
@@ -166,7 +165,7 @@ fn bits(op: OpRef<'_>, known: Known<'_>) -> Option<Fold> {
     Some(Fold::constant(int(result, ty)))
 }
 
-fn rotate(op: OpRef<'_>, known: Known<'_>) -> Option<Fold> {
+fn rotate(op: OpRef<'_>, known: Constants<'_>) -> Option<Fold> {
     let width = types::as_int(op.result_type(0))?.width;
     let (value, amount) = (known[0].as_ref().and_then(as_int), known[1].as_ref().and_then(as_int));
     let amount = amount.and_then(ApInt::to_u64).map(|amount| (amount % u64::from(width)) as u32);
@@ -177,14 +176,14 @@ fn rotate(op: OpRef<'_>, known: Known<'_>) -> Option<Fold> {
     Some(Fold::constant(int(value?.shl(left).or(&value?.lshr(width - left)), op.result_type(0))))
 }
 
-fn part(op: OpRef<'_>, known: Known<'_>, index: usize) -> Option<Fold> {
+fn part(op: OpRef<'_>, known: Constants<'_>, index: usize) -> Option<Fold> {
     match op.body.defined_by(op.operand(0), "cir.complex.create") {
         Some(whole) => Some(Fold::value(whole.operand(index))),
         None => lanes(known, 0)?.get(index).cloned().map(Fold::constant),
     }
 }
 
-fn lanes(known: Known<'_>, operand: usize) -> Option<&[Attr]> {
+fn lanes(known: Constants<'_>, operand: usize) -> Option<&[Attr]> {
     elements(known[operand].as_ref()?)
 }
 
@@ -192,7 +191,7 @@ fn vector(op: OpRef<'_>, lanes: impl Iterator<Item = Option<Attr>>) -> Option<Fo
     Some(Fold::constant(constants::vector(lanes.collect::<Option<_>>()?, op.result_type(0))))
 }
 
-fn compare_lanes(op: OpRef<'_>, known: Known<'_>) -> Option<Fold> {
+fn compare_lanes(op: OpRef<'_>, known: Constants<'_>) -> Option<Fold> {
     let lane = types::scalar(op.result_type(0));
     let (kind, width) = (op.enum_case("kind")?, types::as_int(lane)?.width);
     let compare = |(lhs, rhs): (&Attr, &Attr)| {

@@ -3,6 +3,7 @@
 pub mod arithmetic;
 pub mod constants;
 pub mod control;
+mod effects;
 mod fold;
 mod generations;
 mod syntax;
@@ -33,6 +34,7 @@ fn bind(hooks: &mut Hooks) {
     syntax::bind(hooks);
     generations::bind(hooks);
     verify::bind(hooks);
+    effects::bind(hooks);
     fold::bind(hooks);
 }
 

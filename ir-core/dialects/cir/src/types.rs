@@ -30,12 +30,16 @@ pub fn as_int(ty: &Type) -> Option<Int> {
     Some(Int { is_signed: params[0].as_bool()?, width: params[1].as_i64()?.try_into().ok()? })
 }
 
-pub fn boolean() -> Type {
+pub(crate) fn boolean() -> Type {
     DIALECT.make_type("bool", Vec::new())
 }
 
 pub fn is_bool(ty: &Type) -> bool {
     params(ty, "cir.bool").is_some()
+}
+
+pub(crate) fn void() -> Type {
+    DIALECT.make_type("void", Vec::new())
 }
 
 pub fn is_void(ty: &Type) -> bool {

@@ -12,7 +12,7 @@ use ir::Registry;
 use ir::spec::Dialect;
 
 static DIALECT: Dialect =
-    Dialect::new("clift", &[include_str!("types.ops"), include_str!("ops.ops")], &[], |hooks| {
+    Dialect::new("clift", &[include_str!("types.decl"), include_str!("ops.decl")], &[], |hooks| {
         types::bind(hooks);
         ops::bind(hooks);
         hooks.dialect.verify_attribute = Some(module::verify_attribute);

@@ -1,8 +1,7 @@
 //! The rules for a module that is marked `clift.module`.
 
 use ir::spec::Trait;
-use ir::{Attr, Checked, OpRef, Type, require};
-use rustc_hash::{FxHashMap, FxHashSet};
+use ir::{Attr, Checked, FxHashMap, FxHashSet, OpRef, Type, require};
 
 use crate::ops::ensure;
 use crate::types::shape::{self, Shape, size_with};

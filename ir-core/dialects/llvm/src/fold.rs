@@ -1,14 +1,16 @@
 //! Folds, and the constants that they turn into.
 
+use ir::rewrite::Constants;
 use ir::spec::Hooks;
 use ir::{ApInt, Attr, AttrKind, Fold, OpId, OpRef, Rewriter, Type, ValueId};
 
 use crate::{DIALECT, DYNAMIC_INDEX, types};
 
-type Constants<'a> = &'a [Option<Attr>];
-
 /// Constant indices are stored in this many bits.
 const INDEX_BITS: u32 = 29;
+
+/// How far an extraction looks back. Directly in a module, insertions may also form a cycle.
+const MAX_INSERTIONS: usize = 1024;
 
 fn marker(mnemonic: &str) -> Attr {
     DIALECT.make_attr(mnemonic, Vec::new())
@@ -40,7 +42,9 @@ fn materialize(rw: &mut Rewriter, value: &Attr, ty: &Type) -> Option<OpId> {
 /// An integer constant at the width of the operand that it defines, which its attribute may lack.
 fn integer(op: OpRef, constants: Constants, index: usize) -> Option<ApInt> {
     let (attr, width) = (constants[index].as_ref()?, op.operand_type(index).bit_width()?);
-    attr.as_int().filter(|value| value.width() == width).cloned()
+    attr.as_int()
+        .filter(|value| value.width() == width && width <= ir::limits::INTEGER_BITS)
+        .cloned()
 }
 
 fn integer_result(op: OpRef, value: ApInt) -> Option<Fold> {
@@ -152,8 +156,10 @@ fn extraction(op: OpRef, constants: Constants) -> Option<Fold> {
     if let Some(member) = constants[0].as_ref().and_then(|constant| constant_member(op, constant)) {
         return Some(Fold::constant(member));
     }
-    // In a graph region the insertions may form a cycle.
-    for _ in 0..op.body.op_count() {
+    for step in 0.. {
+        if step == MAX_INSERTIONS {
+            return None;
+        }
         let Some(insertion) = op.body.defined_by(container, "llvm.insertvalue") else { break };
         let inserted = insertion.ints("position");
         match position.strip_prefix(inserted) {
@@ -194,7 +200,9 @@ pub(crate) fn bind(hooks: &mut Hooks) {
     hooks.op("extractvalue").fold(extraction);
     hooks.op("shufflevector").fold(shuffle);
     hooks.op("zext").fold(|op, of| {
-        integer_result(op, integer(op, of, 0)?.zext(op.result_type(0).bit_width()?))
+        let width =
+            op.result_type(0).bit_width().filter(|&width| width <= ir::limits::INTEGER_BITS)?;
+        integer_result(op, integer(op, of, 0)?.zext(width))
     });
     hooks.op("or").fold(|op, of| integer_result(op, integer(op, of, 0)?.or(&integer(op, of, 1)?)));
     hooks.op("shl").fold(|op, of| {

@@ -232,7 +232,7 @@ pub fn is_float(ty: &Type) -> bool {
 }
 
 /// Whether LLVM has the type, whatever is nested in it.
-fn is_compatible_outside(ty: &Type) -> bool {
+pub(crate) fn is_compatible_outside(ty: &Type) -> bool {
     match ty.instance() {
         Some(instance) => instance.def.dialect.name == "llvm",
         None => ty.is_signless() || is_float(ty) || ty.is_vector() && ty.rank() == Some(1),

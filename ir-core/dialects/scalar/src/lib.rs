@@ -10,6 +10,7 @@ mod lanes;
 pub mod math;
 pub mod memref;
 pub mod scf;
+pub mod syntax;
 pub mod ub;
 
 pub fn register(registry: &mut ir::Registry) {

@@ -1,7 +1,7 @@
 //! Ops that compute into given outputs: a memref is written, and a tensor has a result of its type.
 
 use crate::linalg::{inputs_and_outputs, is_structured};
-use ir::{Body, Checked, OpRef, ValueId, require};
+use ir::{Body, Checked, Def, OpRef, ValueId, require};
 use std::ops::Range;
 
 /// Checks the operands at `outputs` against the results.
@@ -37,8 +37,8 @@ pub(crate) fn verify(op: OpRef<'_>, outputs: Range<usize>) -> Checked {
 
 /// The output that a result of a tensor or linalg op is computed into.
 pub(crate) fn output_for(body: &Body, result: ValueId) -> Option<ValueId> {
-    let op = body.defining_op(result)?;
-    let position = op.results().iter().position(|&it| it == result)?;
+    let Def::Result(op, position) = body.def(result) else { return None };
+    let (op, position) = (body.op(op), position as usize);
     match op.name() {
         _ if is_structured(op) => inputs_and_outputs(op).1.get(position).copied(),
         "tensor.insert" | "tensor.insert_slice" | "bufferization.materialize_in_destination" => {

@@ -119,11 +119,31 @@ pub struct DenseArray {
     element: Type,
     /// One sign-extended word for each element; wider elements take several, lowest first.
     words: Vec<i64>,
+    /// The total size of the words up to the end of each [`RUN`], so that finding a segment is quick.
+    totals: Box<[usize]>,
+}
+
+const RUN: usize = 64;
+
+fn total_size(sizes: &[i64]) -> usize {
+    sizes.iter().map(|&size| size.clamp(0, u32::MAX.into()) as usize).sum()
 }
 
 impl DenseArray {
     pub(super) fn from_ints(element: Type, words: Vec<i64>) -> DenseArray {
-        DenseArray { element, words }
+        let totals = words.chunks_exact(RUN).scan(0, |total, run| {
+            *total += total_size(run);
+            Some(*total)
+        });
+        DenseArray { element, totals: totals.collect(), words }
+    }
+
+    /// Where part number `index` lies in a list that is cut into parts of these sizes.
+    pub(crate) fn segment(&self, index: usize) -> std::ops::Range<usize> {
+        let (before, rest) = self.words.split_at(index.min(self.words.len()));
+        let runs = before.len() / RUN;
+        let start = self.totals[..runs].last().unwrap_or(&0) + total_size(&before[runs * RUN..]);
+        start..start + rest.get(..1).map_or(0, total_size)
     }
 
     /// Takes the bit patterns of the elements.
@@ -136,7 +156,7 @@ impl DenseArray {
                 _ => words.extend(number.words().into_iter().map(|word| word as i64)),
             }
         }
-        DenseArray { element, words }
+        DenseArray::from_ints(element, words)
     }
 
     pub fn element_type(&self) -> &Type {

@@ -2,6 +2,7 @@
 
 use super::{BlockId, Body, OpId, ValueId};
 use crate::Attr;
+use crate::rewrite::Values;
 use crate::spec::{Arity, OPERAND_SEGMENTS, Trait};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -105,6 +106,12 @@ impl Body {
         self.uses.iter(self.blocks[block].uses)
     }
 
+    /// The edge into `block`, if it has exactly one.
+    pub fn only_edge(&self, block: BlockId) -> Option<Use> {
+        let mut edges = self.block_uses(block);
+        edges.next().filter(|_| edges.next().is_none())
+    }
+
     /// The block that each edge into `block` comes from.
     pub fn predecessors(&self, block: BlockId) -> impl Iterator<Item = BlockId> + '_ {
         self.block_uses(block).filter_map(|edge| self.ops[edge.op].block)
@@ -138,31 +145,46 @@ impl Body {
         self.splice_group(op, slot, view.operand_range(slot), values);
     }
 
-    /// Replaces the values that `op` passes to one of its successors.
-    pub fn set_successor_operands(&mut self, op: OpId, successor: usize, values: &[ValueId]) {
-        let view = self.op(op);
-        let Some((slot, part, range)) = view.successor_slot(successor) else { return };
-        if let Arity::Nested(sizes) = &view.spec.operands[slot].arity {
-            self.resize_segment(op, sizes, part, values.len(), range.len());
+    /// Replaces the values that `op` passes to some of its successors. Any number of them cost one pass
+    /// over its operands.
+    pub fn set_successor_operands(&mut self, op: OpId, lists: &[(usize, Values)]) {
+        let place = |(successor, values): &(usize, Values)| {
+            let (slot, part, _) = self.op(op).successor_slot(*successor)?;
+            Some((slot, part, values.clone()))
+        };
+        let mut changes = Vec::from_iter(lists.iter().filter_map(place));
+        changes.sort_by_key(|change| change.0);
+        for changes in changes.chunk_by(|a, b| a.0 == b.0) {
+            let (view, (slot, _, last)) = (self.op(op), &changes[changes.len() - 1]);
+            let whole = view.operand_range(*slot);
+            let Arity::Nested(sizes) = &view.spec.operands[*slot].arity else {
+                self.splice_group(op, *slot, whole, last);
+                continue;
+            };
+            let mut rest = view.operand_group(*slot);
+            let take = |&size: &i64| rest.split_off(..size as usize).unwrap_or_default();
+            let mut parts = Vec::from_iter(view.ints(sizes).iter().map(take));
+            for (_, part, values) in changes {
+                parts.get_mut(*part).into_iter().for_each(|old| *old = values);
+            }
+            let counts = Vec::from_iter(parts.iter().map(|part| part.len() as i32));
+            let values = parts.concat();
+            self.ops[op].attrs.set(sizes.clone(), Attr::i32_array(&counts));
+            self.splice_group(op, *slot, whole, &values);
         }
-        self.splice_group(op, slot, range, values);
     }
 
     fn splice_group(&mut self, op: OpId, slot: usize, range: Range<usize>, values: &[ValueId]) {
         if self.ops[op].spec.has(Trait::OperandSegments) {
-            self.resize_segment(op, OPERAND_SEGMENTS, slot, values.len(), range.len());
+            let old = self.op(op).ints(OPERAND_SEGMENTS).iter().enumerate();
+            let sizes =
+                old.map(|(at, &size)| if at == slot { values.len() as i32 } else { size as i32 });
+            let sizes = Attr::i32_array(&Vec::from_iter(sizes));
+            self.ops[op].attrs.set(OPERAND_SEGMENTS, sizes);
         }
         let mut operands = self.ops[op].operands.to_vec();
         operands.splice(range, values.iter().copied());
         self.set_operands(op, &operands);
-    }
-
-    fn resize_segment(&mut self, op: OpId, attr: &str, index: usize, added: usize, removed: usize) {
-        let old = self.op(op).ints(attr).iter().enumerate();
-        let change = added as i32 - removed as i32;
-        let sizes: Vec<i32> =
-            old.map(|(at, &size)| size as i32 + if at == index { change } else { 0 }).collect();
-        self.ops[op].attrs.set(attr, Attr::i32_array(&sizes));
     }
 
     /// Redirects every use of `old`. If `new` has no name, it takes over that of `old`.

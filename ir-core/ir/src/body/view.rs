@@ -141,16 +141,24 @@ impl<'a> OpRef<'a> {
 
     #[inline]
     pub fn result_group(self, slot: usize) -> &'a [ValueId] {
-        let sizes = self.has(Trait::ResultSegments).then(|| self.ints(RESULT_SEGMENTS));
-        let range = slot_range(&self.spec.results, slot, self.results().len(), sizes);
+        let range = match self.has(Trait::ResultSegments) {
+            true => self.segment(RESULT_SEGMENTS, slot),
+            false => slot_range(&self.spec.results, slot, self.results().len()),
+        };
         self.results().get(range).unwrap_or(&[])
     }
 
     /// Which operands fill declared slot number `slot`.
     #[inline]
     pub fn operand_range(self, slot: usize) -> Range<usize> {
-        let sizes = self.has(Trait::OperandSegments).then(|| self.ints(OPERAND_SEGMENTS));
-        slot_range(&self.spec.operands, slot, self.operands().len(), sizes)
+        match self.has(Trait::OperandSegments) {
+            true => self.segment(OPERAND_SEGMENTS, slot),
+            false => slot_range(&self.spec.operands, slot, self.operands().len()),
+        }
+    }
+
+    fn segment(self, sizes: &str, index: usize) -> Range<usize> {
+        self.attr(sizes).and_then(Attr::as_dense_array).map_or(0..0, |sizes| sizes.segment(index))
     }
 
     #[inline]
@@ -247,7 +255,7 @@ impl<'a> OpRef<'a> {
         let Arity::Nested(sizes) = &self.spec.operands[slot].arity else {
             return Some((slot, 0, whole));
         };
-        let within = segment(self.ints(sizes), part);
+        let within = self.segment(sizes, part);
         Some((slot, part, whole.start + within.start..whole.start + within.end))
     }
 
@@ -304,18 +312,9 @@ impl<'a> OpRef<'a> {
     }
 }
 
-fn segment(sizes: &[i64], index: usize) -> Range<usize> {
-    let size = |size: &i64| usize::try_from(*size).unwrap_or(0).min(u32::MAX as usize);
-    let start: usize = sizes.iter().take(index).map(size).sum();
-    start..start + sizes.get(index).map_or(0, size)
-}
-
 /// Without segment sizes, the slots of variable size share the spare values equally.
 #[inline]
-fn slot_range(slots: &[Slot], index: usize, count: usize, sizes: Option<&[i64]>) -> Range<usize> {
-    if let Some(sizes) = sizes {
-        return segment(sizes, index);
-    }
+fn slot_range(slots: &[Slot], index: usize, count: usize) -> Range<usize> {
     let variable = |slots: &[Slot]| slots.iter().filter(|slot| slot.arity != Arity::One).count();
     let all = variable(slots);
     if all == 0 {

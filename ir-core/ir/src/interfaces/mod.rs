@@ -1,10 +1,12 @@
-//! What passes need to know of control flow, whatever the dialect. An op provides one of these with
+//! What dialects share of functions and control flow. An op provides one of the structs here with
 //! [`crate::spec::OpBinding::interface`].
 
 mod forwarding;
+mod function;
 mod region_branch;
 
 pub use forwarding::simplify_forwarded_values;
+pub use function::{parse_function_body, print_function_body, verify_function};
 pub use region_branch::{Edge, Edges, RegionBranch, verify_region_branch};
 
 use crate::{Attr, Checked, OpRef, ValueId, require};
@@ -68,6 +70,24 @@ pub fn verify_carried(
     }
     let Some(results) = results else { return Ok(()) };
     (0..count).try_for_each(|index| same(index, arguments, ("loop result", results)))
+}
+
+/// Checks the `branch_weights` of any op with successors.
+pub fn verify_weights(op: OpRef<'_>) -> Checked {
+    let (weights, successors) = (op.ints("branch_weights"), op.successors().len());
+    let fault = match weights.len() {
+        0 => return Ok(()),
+        count if count != successors => {
+            format!(
+                "expects number of branch weights to match number of successors: {count} vs {successors}"
+            )
+        }
+        _ if weights.iter().all(|&weight| weight == 0) => {
+            "branch weights cannot all be zero".into()
+        }
+        _ => return Ok(()),
+    };
+    Err(op.plain_error(fault))
 }
 
 /// Whether two types are certainly not the same.

@@ -1,7 +1,7 @@
 //! Rewrites of whole blocks and regions.
 
 use super::Rewriter;
-use crate::{BlockId, InsertPoint, Mapping, OpId, RegionId, Type, ValueId};
+use crate::{BlockId, InsertPoint, Mapping, OpId, OpRef, RegionId, Type, ValueId};
 
 impl Rewriter<'_> {
     /// A new block in `region` before `next`, or at the end. The insertion point moves into it.
@@ -126,4 +126,38 @@ impl Rewriter<'_> {
             self.touch_tree(op);
         }
     }
+}
+
+impl Rewriter<'_> {
+    /// Joins the block that `jump` ends with its target, if nothing else leads there. `is_plain` tells
+    /// the branches that do nothing but jump, and may go.
+    pub fn join_target(&mut self, jump: OpId, is_plain: fn(OpRef<'_>) -> bool) -> bool {
+        const LONG_BLOCK: usize = 64;
+        let Some((mut block, target)) = joinable(self.op(jump), is_plain) else { return false };
+        // A long block is moved once, after the chain of jumps that leads here has been joined.
+        let (mut chain, is_long) = (vec![jump], self.ops(target).nth(LONG_BLOCK).is_some());
+        while let Some(edge) = self.only_edge(block).filter(|edge| is_long && edge.op != jump)
+            && let Some((earlier, _)) = joinable(self.op(edge.op), is_plain)
+        {
+            chain.push(edge.op);
+            block = earlier;
+        }
+        for jump in chain.into_iter().rev() {
+            if let Some((block, target)) = joinable(self.op(jump), is_plain) {
+                let values = self.operands_of(jump);
+                self.erase_op(jump);
+                self.merge_blocks(target, block, &values);
+            }
+        }
+        true
+    }
+}
+
+/// The block that `jump` ends, and its target, if the two can become one.
+fn joinable(jump: OpRef<'_>, is_plain: fn(OpRef<'_>) -> bool) -> Option<(BlockId, BlockId)> {
+    let (body, block) = (jump.body, jump.block()?);
+    let target = *jump.successors().first().filter(|&&target| target != block && is_plain(jump))?;
+    // Only in an unreachable cycle.
+    let passes_own = jump.operands().iter().any(|&it| body.defining_block(it) == Some(target));
+    body.only_edge(target).filter(|_| !passes_own).map(|_| (block, target))
 }

@@ -5,6 +5,9 @@ use crate::spec::Trait;
 use crate::{Attr, Attrs, OpId, OpRef, OpState, ValueId};
 use smallvec::{SmallVec, smallvec};
 
+/// What a fold is given: for each operand, its value if that is constant.
+pub type Constants<'a> = &'a [Option<Attr>];
+
 /// What one result folds to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Folded {

@@ -1,6 +1,6 @@
 //! Merges blocks that differ only in the outside values that they use.
 
-use super::regions::{forwarded, stop_passing};
+use super::regions::{erase_passed_arguments, forwarded};
 use super::{Rewriter, Values};
 use crate::{Attrs, BlockId, Body, RegionId, Type, Use, ValueId};
 use indexmap::IndexMap;
@@ -101,6 +101,7 @@ fn merge(rw: &mut Rewriter<'_>, group: &[BlockId]) {
     {
         return;
     }
+    let mut extended = Vec::new();
     for (row, &block) in group.iter().enumerate() {
         for edge in Vec::from_iter(rw.block_uses(block)) {
             if !columns.is_empty() {
@@ -108,11 +109,12 @@ fn merge(rw: &mut Rewriter<'_>, group: &[BlockId]) {
                     rw.op(edge.op).successor_operands(edge.index).unwrap_or(&[]),
                 );
                 passed.extend(columns.keys().map(|column| column[row]));
-                rw.set_successor_operands(edge.op, edge.index, &passed);
+                extended.push((edge, passed));
             }
             rw.set_successor(edge.op, edge.index, leader);
         }
     }
+    rw.set_edge_operands(extended);
     for (column, uses) in columns {
         let ty = rw.ty(column[0]).clone();
         let argument = rw.add_argument(leader, ty);
@@ -123,6 +125,7 @@ fn merge(rw: &mut Rewriter<'_>, group: &[BlockId]) {
 
 /// Replaces each block argument that gets the same value from every branch by that value.
 pub(super) fn erase_uniform_arguments(rw: &mut Rewriter<'_>, region: RegionId) {
+    let mut replaced = Vec::new();
     for block in Vec::from_iter(rw.blocks(region).skip(1)) {
         if rw.arguments(block).is_empty() || !has_plain_edges(rw, block) {
             continue;
@@ -141,8 +144,8 @@ pub(super) fn erase_uniform_arguments(rw: &mut Rewriter<'_>, region: RegionId) {
             }
         }
         if doomed.contains(&true) {
-            stop_passing(rw, block, &doomed);
-            rw.erase_arguments(block, |index| doomed[index]);
+            replaced.push((block, doomed));
         }
     }
+    erase_passed_arguments(rw, &replaced);
 }

@@ -12,12 +12,14 @@ mod worklist;
 
 pub use builder::OpBuilder;
 pub use constants::ConstantPool;
-pub use fold::{Fold, Folded, fold, fold_with};
+pub use fold::{Constants, Fold, Folded, fold, fold_with};
 pub use greedy::{AlwaysApplied, Greedy, Patterns, RegionSimplify};
 pub use regions::{blocks_in_post_order, erase_unreachable_blocks, simplify_regions};
 
 use crate::{Attr, Attrs, BlockId, Body, InsertPoint, Mapping, OpId, OpState, Origin};
 use crate::{Registry, Type, Use, ValueId};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 use std::ops::{Deref, DerefMut};
 use worklist::Worklist;
@@ -283,9 +285,16 @@ impl<'a> Rewriter<'a> {
         self.touch(op);
     }
 
-    pub fn set_successor_operands(&mut self, op: OpId, successor: usize, values: &[ValueId]) {
-        self.body.set_successor_operands(op, successor, values);
-        self.touch(op);
+    /// Replaces the values that are passed along each edge. A branch is rewritten once for all of its edges.
+    pub fn set_edge_operands(&mut self, edges: Vec<(Use, Values)>) {
+        let mut branches: IndexMap<OpId, Vec<(usize, Values)>, FxBuildHasher> = IndexMap::default();
+        for (edge, values) in edges {
+            branches.entry(edge.op).or_default().push((edge.index, values));
+        }
+        for (op, lists) in branches {
+            self.body.set_successor_operands(op, &lists);
+            self.touch(op);
+        }
     }
 
     pub fn attrs_mut(&mut self, op: OpId) -> &mut Attrs {

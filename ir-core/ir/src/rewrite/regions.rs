@@ -167,18 +167,21 @@ fn erase_dead_code(rw: &mut Rewriter<'_>, region: RegionId) {
         is_dead.contains(&true).then_some((block, is_dead))
     };
     let doomed = Vec::from_iter(inner_blocks.into_iter().filter_map(dead_arguments));
-    // One dead argument may be passed to another, so all branches let go before any is erased.
-    doomed.iter().for_each(|(block, is_dead)| stop_passing(rw, *block, is_dead));
-    doomed.iter().for_each(|(block, is_dead)| rw.erase_arguments(*block, |index| is_dead[index]));
+    erase_passed_arguments(rw, &doomed);
     sweep(rw, region, &|op| !ops.contains(&op.id));
 }
 
-/// Has each branch into `block` pass nothing to the arguments that are about to be erased.
-pub(super) fn stop_passing(rw: &mut Rewriter<'_>, block: BlockId, doomed: &[bool]) {
-    for edge in Vec::from_iter(rw.block_uses(block)) {
-        let passed =
-            rw.op(edge.op).successor_operands(edge.index).unwrap_or(&[]).iter().zip(doomed);
-        let kept = Vec::from_iter(passed.filter(|(_, doomed)| !**doomed).map(|(&value, _)| value));
-        rw.set_successor_operands(edge.op, edge.index, &kept);
+/// Erases the marked arguments of each block, and what the branches into it pass to them.
+pub(super) fn erase_passed_arguments(rw: &mut Rewriter<'_>, doomed: &[(BlockId, Vec<bool>)]) {
+    let mut edges = Vec::new();
+    for (block, doomed) in doomed {
+        for edge in rw.block_uses(*block) {
+            let passed = rw.op(edge.op).successor_operands(edge.index).unwrap_or(&[]);
+            let kept = passed.iter().zip(doomed).filter(|(_, doomed)| !**doomed);
+            edges.push((edge, kept.map(|(&value, _)| value).collect()));
+        }
     }
+    // One such argument may be passed to another, so all branches let go before any is erased.
+    rw.set_edge_operands(edges);
+    doomed.iter().for_each(|(block, doomed)| rw.erase_arguments(*block, |index| doomed[index]));
 }

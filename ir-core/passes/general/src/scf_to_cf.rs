@@ -206,8 +206,8 @@ fn sequentialize(rw: &mut Rewriter<'_>, op: OpId) -> OpId {
     let (dimensions, source, end) =
         (scf::dimensions(view), block_of(view, 0), terminator_of(view, 0));
     let mut carried = Values::from_slice(view.group("initVals"));
-    let bounds =
-        [0, 1, 2].map(|part| Values::from_iter(dimensions.iter().map(|it| it[part].value(rw))));
+    let bounds = [0, 1, 2]
+        .map(|part| Values::from_iter(dimensions.iter().map(|it| it[part].materialize(rw))));
     let (mut variables, mut outermost) = (Values::new(), None);
     for dimension in 0..dimensions.len() {
         let loop_op = scf::for_loop(rw, bounds.each_ref().map(|part| part[dimension]), &carried);

@@ -3,7 +3,7 @@
 use super::{FUNCTION_TYPE, Generation};
 use crate::DIALECT;
 use crate::syntax::types::size;
-use crate::types::{Function, Record, as_record, list_attr};
+use crate::types::{Function, Record, as_record, list_attr, void};
 use ir::attr::{Part, Walker};
 use ir::parse::{Delimiter, Parser, Tok};
 use ir::print::Printer;
@@ -94,7 +94,7 @@ fn print_function(p: &mut Printer<'_>, it: &Instance) {
     let is_old = FUNCTION_TYPE.is_old(p);
     p.write("<");
     if is_old {
-        p.ty(&function.result.clone().unwrap_or_else(|| DIALECT.make_type("void", Vec::new())));
+        p.ty(&function.result.clone().unwrap_or_else(void));
         p.write(" ");
     }
     p.write("(");

@@ -7,6 +7,7 @@ use crate::control::{add_cases, add_targets, case_values, new_state};
 use crate::{constants, types};
 use ir::parse::{Delimiter, Parser, Tok};
 use ir::print::{Printer, RegionStyle};
+use ir::spec::OPERAND_SEGMENTS;
 use ir::{Checked, Hooks, InsertPoint, OpRef, OpState, Trait};
 
 pub(super) fn bind(hooks: &mut Hooks) {
@@ -144,7 +145,7 @@ fn print_flat_switch(p: &mut Printer<'_>, op: OpRef<'_>) {
     let values = case_values(op).iter().filter_map(constants::as_int);
     let labels = Vec::from_iter(values.map(|value| format!("{}: ", value.to_decimal(is_signed))));
     print_targets(p, op, 1, "case_operand_segments", &labels);
-    p.attr_dict(op.attrs(), &["case_values", "case_operand_segments", "operandSegmentSizes"]);
+    p.attr_dict(op.attrs(), &["case_values", "case_operand_segments", OPERAND_SEGMENTS]);
 }
 
 const POISON: Clauses = Clauses::closed(&[Clause("poison", "poison", Form::Flag)]);

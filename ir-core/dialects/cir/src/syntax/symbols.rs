@@ -5,8 +5,9 @@ use super::clauses::{ANNOTATIONS, CONVENTION, Clause, Clauses, EXTRA, Form, SIDE
 use super::control::{parse_region, print_region};
 use crate::DIALECT;
 use crate::types::{Function, as_function};
+use ir::interfaces::{parse_function_body, print_function_body};
 use ir::parse::{Parser, Tok};
-use ir::print::{Printer, RegionStyle};
+use ir::print::Printer;
 use ir::{Attr, Checked, Hooks, OpRef, OpState};
 
 const LINKAGES: &[&str] = &[
@@ -89,13 +90,7 @@ fn parse_function(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
     AFTER_FUNCTION.parse(p, state)?;
     p.attr_dict_with_keyword(&mut state.attrs)?;
     AFTER_FUNCTION.parse(p, state)?;
-    let (start, has_body) = (p.span(), p.at(Tok::LBrace));
-    let body = p.optional_region(&signature.arguments)?;
-    state.regions.push(body);
-    if has_body && p.body.entry_block(body).is_none() {
-        p.report_in_op(p.error(start, "expected non-empty function body"));
-    }
-    Ok(())
+    parse_function_body(p, state, &signature)
 }
 
 fn print_function(p: &mut Printer<'_>, op: OpRef<'_>) {
@@ -109,10 +104,7 @@ fn print_function(p: &mut Printer<'_>, op: OpRef<'_>) {
     let line = Line::new(p, op).clauses(&AFTER_FUNCTION).hide_clauses(&BEFORE_FUNCTION);
     let line = line.hide("sym_name").hide("function_type").hide("arg_attrs").hide("res_attrs");
     line.dict_with_keyword();
-    if op.entry_block(0).is_some() {
-        p.write(" ");
-        p.region(op.region(0), RegionStyle::new(false, true));
-    }
+    print_function_body(p, op);
 }
 
 fn parse_global(p: &mut Parser<'_>, state: &mut OpState) -> Checked {

@@ -76,9 +76,9 @@ fn returned(op: OpRef<'_>) -> Checked {
     let function = op.ancestors().find(|outer| outer.is("cir.func"));
     let signature = function.and_then(|it| it.attr("function_type")).and_then(Attr::as_type);
     let Some(signature) = signature.and_then(types::as_function) else { return Ok(()) };
-    let void = || crate::DIALECT.make_type("void", Vec::new());
-    let given = op.operand_types().pop().unwrap_or_else(void);
-    let expected = signature.result.unwrap_or_else(void);
+
+    let given = op.operand_types().pop().unwrap_or_else(types::void);
+    let expected = signature.result.unwrap_or_else(types::void);
     // A coroutine's result is made by its promise.
     let is_coroutine = function.is_some_and(|it| it.attr("coroutine").is_some());
     require!(

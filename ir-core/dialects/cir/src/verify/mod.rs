@@ -5,21 +5,12 @@ mod control;
 mod symbols;
 mod values;
 
-use ir::effects::{Effect, EffectKind, Effects};
-use ir::{Hooks, OpRef};
+use ir::Hooks;
 
 pub(crate) fn bind(hooks: &mut Hooks) {
     hooks.op("cast").verify(casts::verify);
-    hooks.op("load").effects(|op| access(op, EffectKind::Read));
-    hooks.op("store").effects(|op| access(op, EffectKind::Write));
+
     control::bind(hooks);
     symbols::bind(hooks);
     values::bind(hooks);
-}
-
-/// A volatile or atomic access does more than touch its address.
-fn access(op: OpRef<'_>, kind: EffectKind) -> Option<Effects> {
-    let is_plain =
-        ["is_volatile", "mem_order", "leading_words"].iter().all(|it| op.attr(it).is_none());
-    is_plain.then(|| ir::smallvec![Effect { kind, on: op.operands().last().copied() }])
 }

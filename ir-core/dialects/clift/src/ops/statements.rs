@@ -1,8 +1,7 @@
 //! The verifiers of functions, globals and statements.
 
 use ir::spec::{Hooks, Trait};
-use ir::{Attr, Checked, OpRef, Type, require};
-use rustc_hash::FxHashSet;
+use ir::{Attr, Checked, FxHashSet, OpRef, Type, require};
 
 use super::ensure;
 use crate::types::shape::{self, equivalent};

@@ -33,7 +33,7 @@ fn bind(hooks: &mut Hooks) {
     hooks.op("Group").verify(wires::group);
     hooks.op("assign").verify(wires::assign).verify_symbols(wires::assign_to_instance);
     hooks.op("group_done").verify(wires::group_done);
-    hooks.op("group_go").verify(wires::group_go).names(|op, name| {
+    hooks.op("group_go").verify(wires::plain_source).names(|op, name| {
         let group = op.parent().and_then(OpRef::symbol_name).unwrap_or_default();
         name(op.result(0), &format!("{group}.go"));
     });

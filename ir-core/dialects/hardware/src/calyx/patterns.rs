@@ -1,8 +1,9 @@
 //! Canonicalization of control statements.
 
-use super::{assignments, component_of, group_name, section};
+use super::{assignments, component_of, group_name, named_group};
 use crate::{children, region_ops};
-use ir::{FxHashSet, Hooks, OpId, OpRef, Rewriter};
+use ir::{FxHashMap, FxHashSet, Hooks, OpId, OpRef, Rewriter, Symbols};
+use std::cell::LazyCell;
 
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("List").pattern(flatten_list);
@@ -16,25 +17,42 @@ fn ids<'a>(ops: impl Iterator<Item = OpRef<'a>>) -> Vec<OpId> {
     ops.map(|op| op.id).collect()
 }
 
-/// Dissolves a list that is empty, lies in a list of its own kind, or is one enable in a list.
+/// Whether a list is empty, lies in a list of its own kind, or is one enable in a list.
+fn is_needless(list: OpRef<'_>, parent: OpRef<'_>) -> bool {
+    let mut inner = children(list);
+    let Some(first) = inner.next() else { return true };
+    let is_lone_enable = first.is("calyx.enable") && inner.next().is_none();
+    parent.is(list.name()) || (is_lone_enable && parent.spec.has_tag("list"))
+}
+
+/// Dissolves a needless list. In a `par`, whose groups have to be gathered, it dissolves all of them.
 fn flatten_list(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let list = rw.op(op);
-    let (Some(parent), inner) = (list.parent(), ids(children(list))) else { return false };
-    let is_lone_enable = matches!(inner[..], [only] if rw.op(only).is("calyx.enable"));
-    let is_needless = parent.is(list.name()) || (is_lone_enable && parent.spec.has_tag("list"));
-    if !inner.is_empty() && !is_needless {
+    let Some(parent) = list.parent().filter(|&parent| is_needless(list, parent)) else {
         return false;
-    }
+    };
+    let mut lists = vec![op];
     if parent.name().ends_with("par") {
         // A `par` may not enable one group twice.
         let mut groups: FxHashSet<&str> = children(parent).filter_map(enabled).collect();
-        if !children(list).filter_map(enabled).all(|group| groups.insert(group)) {
-            return false;
-        }
+        lists = ids(children(parent).filter(|&list| {
+            let own = || children(list).filter_map(enabled);
+            let can_go = list.spec.has_tag("list")
+                && is_needless(list, parent)
+                && own().all(|group| !groups.contains(group));
+            if can_go {
+                groups.extend(own());
+            }
+            can_go
+        }));
     }
-    inner.into_iter().for_each(|statement| rw.move_before(statement, op));
-    erase(rw, op);
-    true
+    for &list in &lists {
+        ids(children(rw.op(list)))
+            .into_iter()
+            .for_each(|statement| rw.move_before(statement, list));
+        erase(rw, list);
+    }
+    !lists.is_empty()
 }
 
 /// CIRCT's form of an invoke always has a list of references, as one that was parsed does.
@@ -57,11 +75,6 @@ fn erase(rw: &mut Rewriter<'_>, op: OpId) {
     parent.into_iter().for_each(|parent| rw.touch(parent));
 }
 
-fn find_group<'a>(statement: OpRef<'a>, name: &str) -> Option<OpRef<'a>> {
-    children(section(component_of(statement)?, "calyx.wires")?)
-        .find(|it| it.symbol_name() == Some(name))
-}
-
 /// Erases a loop or branch that does nothing, with the group and cell of its condition if nothing else needs them.
 fn erase_empty(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let statement = rw.op(op);
@@ -72,7 +85,8 @@ fn erase_empty(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let group = group_name(statement).filter(|&name| {
         rw.find_op(component.id, |it| it.id != op && group_name(it) == Some(name)).is_none()
     });
-    let group = group.and_then(|name| find_group(statement, name)).map(|group| group.id);
+    let group =
+        group.and_then(|_| named_group(statement, &Symbols::new(rw, None))).map(|group| group.id);
     let source = statement.operands().first().and_then(|&condition| rw.defining_op(condition));
     let cell = source
         .filter(|it| it.spec.has_tag("combinational") || it.is("calyx.register"))
@@ -80,8 +94,8 @@ fn erase_empty(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let component = component.id;
     erase(rw, op);
     group.into_iter().for_each(|group| rw.erase_op(group));
-    let has_invokes = rw.find_op(component, |it| it.is("calyx.invoke")).is_some();
-    if let Some(cell) = cell.filter(|&cell| !rw.op(cell).is_used() && !has_invokes) {
+    let has_invokes = || rw.find_op(component, |it| it.is("calyx.invoke")).is_some();
+    if let Some(cell) = cell.filter(|&cell| !rw.op(cell).is_used() && !has_invokes()) {
         rw.erase_op(cell);
     }
     true
@@ -92,19 +106,11 @@ fn erase_empty_else(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     block.map(|block| rw.erase_block(block)).is_some()
 }
 
-/// Whether running `group` beside the branch could change its condition.
-fn may_disturb(branch: OpRef<'_>, group: &str) -> bool {
-    let body = branch.body;
-    let computing = group_name(branch).and_then(|name| find_group(branch, name));
-    let read = computing
-        .into_iter()
-        .flat_map(assignments)
-        .flat_map(OpRef::operands)
-        .chain(branch.operands());
-    let cells: FxHashSet<OpId> =
-        read.filter_map(|&port| Some(body.defining_op(port)?.id)).collect();
-    let mut driven = find_group(branch, group).into_iter().flat_map(assignments);
-    driven.any(|it| body.defining_op(it.operand(0)).is_some_and(|cell| cells.contains(&cell.id)))
+/// The cells that the condition of a branch is computed from.
+fn condition_cells(branch: OpRef<'_>, symbols: &Symbols<'_>) -> FxHashSet<OpId> {
+    let computing = named_group(branch, symbols).into_iter().flat_map(assignments);
+    let read = computing.flat_map(OpRef::operands).chain(branch.operands());
+    read.filter_map(|&port| Some(branch.body.defining_op(port)?.id)).collect()
 }
 
 /// Moves out of a branch the enables that end both of its `seq`s, or that both of its `par`s hold.
@@ -128,10 +134,18 @@ fn share_common_part(rw: &mut Rewriter<'_>, op: OpId) -> bool {
         pairs.extend(tails.map(|(a, b)| (a.id, b.id)));
         pairs.reverse();
     } else {
-        pairs.extend(left.iter().filter_map(|&a| {
-            let twin = right.iter().find(|&&b| is_same(a, b))?;
-            (!may_disturb(branch, enabled(a)?)).then_some((a.id, twin.id))
-        }));
+        let twins: FxHashMap<&str, OpId> =
+            right.iter().filter_map(|&b| Some((enabled(b)?, b.id))).collect();
+        pairs.extend(left.iter().filter_map(|&a| Some((a.id, *twins.get(enabled(a)?)?))));
+        // A group that runs beside the branch must not change its condition.
+        let symbols = Symbols::new(rw, None);
+        let cells = LazyCell::new(|| condition_cells(branch, &symbols));
+        pairs.retain(|&(enable, _)| {
+            let mut driven = named_group(rw.op(enable), &symbols).into_iter().flat_map(assignments);
+            !driven.any(|it| {
+                rw.defining_op(it.operand(0)).is_some_and(|cell| cells.contains(&cell.id))
+            })
+        });
     }
     if pairs.is_empty() {
         return false;

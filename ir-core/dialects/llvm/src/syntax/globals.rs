@@ -1,7 +1,8 @@
 //! The syntax of functions, globals and aliases.
 
+use ir::interfaces::print_function_body;
 use ir::parse::{Parser, Signature, Tok};
-use ir::print::{Printer, RegionStyle};
+use ir::print::Printer;
 use ir::spec::{Hooks, ParsedArg, PrintedArg};
 use ir::{Attr, Checked, OpRef, OpState, Span, Type};
 
@@ -39,13 +40,6 @@ fn print_comdat(p: &mut Printer, op: OpRef) {
         p.write(" comdat(");
         p.attr(selector);
         p.write(")");
-    }
-}
-
-fn print_body(p: &mut Printer, op: OpRef) {
-    if op.body.entry_block(op.regions()[0]).is_some() {
-        p.write(" ");
-        p.region(op.regions()[0], RegionStyle::new(false, true));
     }
 }
 
@@ -110,7 +104,7 @@ fn print_function(p: &mut Printer, op: OpRef) {
         op.attrs(),
         &shown(&["function_type", "arg_attrs", "res_attrs", "CConv", "vscale_range"]),
     );
-    print_body(p, op);
+    print_function_body(p, op);
 }
 
 /// The keywords that globals and aliases start with.
@@ -169,7 +163,7 @@ fn print_global(p: &mut Printer, op: OpRef) {
 fn print_type_and_body(p: &mut Printer, op: OpRef, slot: &str) {
     p.write(" : ");
     op.type_attr(slot).into_iter().for_each(|ty| p.ty(ty));
-    print_body(p, op);
+    print_function_body(p, op);
 }
 
 fn parse_alias(p: &mut Parser, state: &mut OpState) -> Checked {

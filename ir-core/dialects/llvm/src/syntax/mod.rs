@@ -31,10 +31,7 @@ fn parse_case(p: &mut Parser, state: &mut OpState, slot: &'static str) {
 }
 
 fn case_keyword(op: OpRef, slot: &str) -> Option<(u64, &'static str)> {
-    let attr = op.attr(slot)?;
-    let number =
-        crate::attrs::count_of(attr.instance().and_then(|it| it.params.first()).unwrap_or(attr))?;
-    Some((number, op.spec.attr_slot(slot)?.constraint.enumeration()?.keyword(number)?))
+    op.enum_value(slot).zip(op.enum_case(slot))
 }
 
 /// Prints a space and the keyword of an enum attribute, unless it is the first case.

@@ -1,7 +1,7 @@
 //! Calls, invokes and landing pads.
 
 use ir::Lookup;
-use ir::interfaces::differ;
+use ir::interfaces::{differ, verify_weights};
 use ir::spec::Hooks;
 use ir::{Attr, Checked, OpRef, Symbols, ValueId, require};
 
@@ -140,7 +140,7 @@ fn signature(op: OpRef, function: Function) -> Checked {
 }
 
 fn invoke(op: OpRef) -> Checked {
-    super::instructions::weights(op)?;
+    verify_weights(op)?;
     variadic_type(op)?;
     let problem = match op.body.first_op(op.successors()[1]).map(|first| op.body.op(first)) {
         None => "must have at least one operation in unwind destination",
@@ -186,11 +186,9 @@ fn intrinsic_call(op: OpRef) -> Checked {
 }
 
 fn inline_assembly(op: OpRef) -> Checked {
-    let kind = op.attr("tail_call_kind").and_then(|it| it.instance()?.params.first()?.as_i64());
-    let must_tail = crate::attrs::case_number("TailCallKind", "musttail");
     require!(
         op,
-        kind.map(|kind| kind as u64) != must_tail,
+        op.enum_case("tail_call_kind") != Some("musttail"),
         "tail call kind 'musttail' is not supported by this operation"
     );
     Ok(())

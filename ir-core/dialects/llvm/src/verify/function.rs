@@ -1,7 +1,7 @@
 //! `llvm.func`, its parameters' attributes, and `llvm.return`.
 
 use ir::FxHashSet;
-use ir::interfaces::differ;
+use ir::interfaces::{differ, verify_function};
 use ir::spec::Hooks;
 use ir::{Attr, Checked, OpRef, Type, require};
 
@@ -53,18 +53,11 @@ const PARAMETERS_ONLY: [&str; 16] = [
     "elementtype",
 ];
 
-fn signature_attributes(op: OpRef, slot: &str, what: &str, types: &[&Type]) -> Checked {
-    let Some(dictionaries) = op.attr(slot).and_then(Attr::as_array) else { return Ok(()) };
-    let (found, wanted) = (dictionaries.len(), types.len());
-    require!(
-        op,
-        found == wanted,
-        "expects {what} attribute array to have the same number of elements as the number of function {what}s, got {found}, but expected {wanted}"
-    );
+fn signature_attributes(op: OpRef, slot: &str, types: &[Type]) -> Checked {
+    let dictionaries = op.attr(slot).and_then(Attr::as_array).unwrap_or_default();
     for (dictionary, ty) in dictionaries.iter().filter_map(Attr::as_dict).zip(types) {
         for (name, value) in dictionary.iter() {
-            require!(op, name.contains('.'), "{what}s may only have dialect attributes");
-            let is_misplaced = what == "result"
+            let is_misplaced = slot == "res_attrs"
                 && name.strip_prefix("llvm.").is_some_and(|it| PARAMETERS_ONLY.contains(&it));
             let problem = if is_misplaced {
                 Some("is not a valid result attribute")
@@ -79,35 +72,16 @@ fn signature_attributes(op: OpRef, slot: &str, what: &str, types: &[&Type]) -> C
     Ok(())
 }
 
-fn entry_block(op: OpRef, parameters: &[&Type]) -> Checked {
-    let Some(entry) = op.body.entry_block(op.regions()[0]) else { return Ok(()) };
-    let arguments = op.body.arguments(entry);
-    require!(
-        op,
-        arguments.len() == parameters.len(),
-        "entry block must have {} arguments to match function signature",
-        parameters.len()
-    );
-    for (position, (&argument, wanted)) in arguments.iter().zip(parameters).enumerate() {
-        let found = op.body.ty(argument);
-        require!(
-            op,
-            !differ(found, wanted),
-            "type of entry block argument #{position}('{found}') must match the type of the corresponding argument in function signature('{wanted}')"
-        );
-    }
-    Ok(())
-}
-
 fn function(op: OpRef) -> Checked {
     let Some(signature) = signature(op) else { return Ok(()) };
-    let parameters: Vec<&Type> = signature.parameters.iter().collect();
-    signature_attributes(op, "arg_attrs", "argument", &parameters)?;
-    signature_attributes(op, "res_attrs", "result", signature.value().as_slice())?;
-    entry_block(op, &parameters)?;
+    let parameters: Vec<Type> = signature.parameters.iter().cloned().collect();
+    let result = signature.value().cloned();
+    verify_function(op, &parameters, result.as_slice())?;
+    signature_attributes(op, "arg_attrs", &parameters)?;
+    signature_attributes(op, "res_attrs", result.as_slice())?;
     let linkage = linkage_keyword(op.attr("linkage"));
     require!(op, linkage != "common", "functions cannot have 'common' linkage");
-    if op.body.entry_block(op.regions()[0]).is_none() {
+    if op.entry_block(0).is_none() {
         require!(
             op,
             matches!(linkage, "external" | "extern_weak"),

@@ -3,7 +3,7 @@
 use ir::interfaces::differ;
 use ir::spec::{Hooks, Trait};
 use ir::{Attr, Checked, OpRef, Symbols, Type, require};
-use ir::{Lookup, Symbol};
+use ir::{Body, FxHashMap, FxHashSet, Lookup, OpId, Symbol};
 
 use super::constants::holds_string;
 use super::linkage_keyword;
@@ -20,12 +20,7 @@ fn can_be_stored(ty: &Type) -> bool {
     match ty.instance().map(|instance| instance.name()) {
         Some("llvm.void" | "llvm.token" | "llvm.metadata" | "llvm.label") => false,
         Some(_) => true,
-        None => {
-            ty.is_opaque()
-                || ty.is_signless()
-                || types::is_float(ty)
-                || ty.is_vector() && ty.rank() == Some(1)
-        }
+        None => ty.is_opaque() || types::is_compatible_outside(ty),
     }
 }
 
@@ -83,7 +78,7 @@ fn global(op: OpRef) -> Checked {
 
 /// The type that the initializer returns, if there is one.
 fn initializer(op: OpRef<'_>) -> Option<Option<&Type>> {
-    let last = op.body.terminator(op.body.entry_block(op.regions()[0])?)?;
+    let last = op.body.terminator(op.entry_block(0)?)?;
     last.is("llvm.return").then(|| last.operands().first().map(|&value| op.body.ty(value)))
 }
 
@@ -223,19 +218,36 @@ fn local_equivalent(op: OpRef, symbols: &Symbols) -> Checked {
     Ok(())
 }
 
+/// The tags in each function whose labels have been asked for.
+#[derive(Default)]
+struct BlockTags(FxHashMap<OpId, FxHashSet<Option<Attr>>>);
+
+/// `None` stands for a tag that could not be read.
+fn block_tags(body: &Body, function: OpId) -> FxHashSet<Option<Attr>> {
+    let mut tags = FxHashSet::default();
+    body.walk(function, &mut |op| {
+        if op.name() == "llvm.blocktag" {
+            tags.insert(op.attr("tag").cloned());
+        }
+    });
+    tags
+}
+
 fn block_address(op: OpRef, symbols: &Symbols) -> Checked {
     let Some(address) = op.attr("block_addr").and_then(Attr::instance) else { return Ok(()) };
     let otherwise = "must reference a function defined by 'llvm.func'";
     let function = referenced(op, symbols, address.param("function"), &["llvm.func"], otherwise)?;
     // The tags of a function in another unit cannot be seen.
     if let Some((function, _)) = function.and_then(|it| it.local) {
-        let is_tag = |it: OpRef| {
-            it.name() == "llvm.blocktag"
-                && it.attr("tag").is_none_or(|it| Some(it) == address.param("tag"))
-        };
+        let mut scratch = symbols.scratch.borrow_mut();
+        let tags = scratch
+            .get::<BlockTags>()
+            .0
+            .entry(function)
+            .or_insert_with(|| block_tags(op.body, function));
         require!(
             op,
-            op.body.find_op(function, is_tag).is_some(),
+            tags.contains(&None) || tags.contains(&address.param("tag").cloned()),
             "expects an existing block label target in the referenced function"
         );
     }

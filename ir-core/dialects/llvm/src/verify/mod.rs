@@ -5,6 +5,8 @@ mod constants;
 mod function;
 mod globals;
 mod instructions;
+mod intrinsics;
+mod memory;
 
 use ir::spec::Hooks;
 use ir::{Attr, OpRef};
@@ -15,6 +17,8 @@ pub(crate) fn bind(hooks: &mut Hooks) {
     function::bind(hooks);
     globals::bind(hooks);
     instructions::bind(hooks);
+    intrinsics::bind(hooks);
+    memory::bind(hooks);
 }
 
 /// The keyword of a `#llvm.linkage`.

@@ -185,7 +185,11 @@ impl Applied {
         if source.is("affine.delinearize_index") {
             return self.undo_delinearize(source, at);
         }
-        let inner = source.is("affine.apply").then(|| Self::of(source).canonical(body))?;
+        let inner = source.is("affine.apply").then(|| Self::of(source))?;
+        if self.would_outgrow(at, inner.map.results.first()?) {
+            return None;
+        }
+        let inner = inner.canonical(body);
         let mut inputs = Inputs::default();
         let results = self.rewritten(|_, value, is_symbol| inputs.push(value, is_symbol));
         let (old, new) = (self.input(at), inputs.append(&inner).pop()?);
@@ -194,6 +198,20 @@ impl Applied {
         let wide = inputs.finish(results.iter().map(replaced).collect());
         let stale = if at < self.map.dims as usize { at } else { at + inner.map.dims as usize };
         Some(wide.without_inputs(|index| index == stale))
+    }
+
+    /// Whether `inner` in place of operand number `at` gives so much that it is not worth building, to
+    /// see how far it simplifies.
+    fn would_outgrow(&self, at: usize, inner: &AffineExpr) -> bool {
+        self.map.results.iter().any(|expr| {
+            let mut size = u64::from(expr.size());
+            expr.for_each_id(&mut |id| {
+                if id.operand_index(self.map.dims) == at {
+                    size += u64::from(inner.size()) - 1;
+                }
+            });
+            size > 2 * u64::from(MAX_COMPOSED.max(expr.size()))
+        })
     }
 
     fn input(&self, at: usize) -> AffineExpr {

@@ -1,9 +1,11 @@
 //! `affine.linearize_index` and `affine.delinearize_index`: syntax, checks and folds.
 
 use crate::memref::mixed;
+use crate::syntax::type_of_kind;
 use ir::parse::{Delimiter, Parser, Tok};
 use ir::print::Printer;
 use ir::rewrite::Folded;
+use ir::spec::OPERAND_SEGMENTS;
 use ir::{Attr, Checked, DYNAMIC, Fold, Hooks, OpRef, OpState, Type, ValueId, require};
 
 pub(super) fn bind(hooks: &mut Hooks) {
@@ -86,13 +88,7 @@ fn parse_linearize(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
     p.add_operands(state, &indices, &Type::index());
     let dynamic = parse_basis(p, state, "by")?;
     state.set_segments(&[indices.len(), dynamic]);
-    let (span, ty) = (p.span(), p.ty()?);
-    if !ty.is_index() {
-        let message =
-            format!("invalid kind of type specified: expected builtin.index, but found '{ty}'");
-        return Err(p.error(span, message));
-    }
-    state.result_types.push(ty);
+    state.result_types.push(type_of_kind(p, p.span(), "index", Type::is_index)?);
     Ok(())
 }
 
@@ -110,7 +106,7 @@ fn print_basis(p: &mut Printer<'_>, op: OpRef<'_>, keyword: &str) {
     write!(p, " {keyword} (");
     mixed::print(p, op.ints("static_basis"), op.operand_group(1));
     p.write(")");
-    p.attr_dict(op.attrs(), &["static_basis", "disjoint", "operandSegmentSizes"]);
+    p.attr_dict(op.attrs(), &["static_basis", "disjoint", OPERAND_SEGMENTS]);
     p.write(" : ");
     p.value_types(op.results());
 }
@@ -138,7 +134,7 @@ fn verify(op: OpRef<'_>) -> Checked {
     }
     require!(
         op,
-        sizes.iter().filter(|&&size| size == DYNAMIC).count() == op.operand_group(1).len(),
+        mixed::dynamic_count(sizes) == op.operand_group(1).len(),
         "mismatch between dynamic and static basis (kDynamic marker but no corresponding dynamic basis \
          entry) -- this can only happen due to an incorrect fold/rewrite"
     );
@@ -166,10 +162,7 @@ fn fold_basis(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
     let (indices, mut attrs) =
         (op.operand_group(0), op.attrs().clone().with("static_basis", sizes));
     if op.is("affine.linearize_index") {
-        attrs.set(
-            "operandSegmentSizes",
-            Attr::i32_array(&[indices.len() as i32, values.len() as i32]),
-        );
+        attrs.set(OPERAND_SEGMENTS, Attr::i32_array(&[indices.len() as i32, values.len() as i32]));
     }
     Some(Fold::in_place([indices, &values].concat(), attrs))
 }

@@ -117,7 +117,7 @@ fn cancel_common_tail(rw: &mut Rewriter<'_>, op: OpId) -> bool {
         results.extend_from_slice(&source.indices[head..]);
         results
     };
-    if results.iter().any(|value| rw.op(op).results().contains(value)) {
+    if results.iter().any(|&value| rw.defining_op(value).is_some_and(|maker| maker.id == op)) {
         return false;
     }
     rw.replace_op(op, &results);
@@ -178,6 +178,8 @@ fn run_at(body: &Body, whole: &Combination, start: usize) -> Option<Run> {
     let Def::Result(split, first) = body.def(whole.indices[start]) else { return None };
     let (source, first) =
         (Some(body.op(split)).filter(|op| op.is("affine.delinearize_index"))?, first as usize);
+    let next = source.results().get(first + 1)?;
+    whole.indices.get(start + 1).filter(|&index| index == next)?;
     let basis = padded_basis(source);
     let may_start = basis[first] == whole.basis[start]
         || (first == 0 && (start == 0 || (whole.is_disjoint && basis[0] == Extent::Absent)));

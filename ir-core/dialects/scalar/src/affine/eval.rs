@@ -1,5 +1,6 @@
 //! What each op does in a run. Parallel loops run in order.
 
+use super::Parallel;
 use crate::arith;
 use ir::affine::AffineMap;
 use ir::interpret::{Eval, Flow, Machine, Run, Stop, Value, View};
@@ -101,21 +102,18 @@ fn conditional<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
 
 fn parallel<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let (lower, upper) = op.operands().split_at(map(op, "lowerBoundsMap")?.inputs());
-    let bounds = |name, groups, operands, tightest: fn(i64, i64) -> i64| -> Run<Vec<i64>> {
-        let mut results = apply(machine, op, name, operands)?.into_iter();
-        let sizes =
-            op.attr(groups).and_then(|groups| groups.as_dense()?.ints()).into_iter().flatten();
-        Ok(sizes.filter_map(|size| results.by_ref().take(size as usize).reduce(tightest)).collect())
-    };
-    let starts = bounds("lowerBoundsMap", "lowerBoundsGroups", lower, i64::max)?;
-    let ends = bounds("upperBoundsMap", "upperBoundsGroups", upper, i64::min)?;
-    let numbers = |name| {
-        op.attr(name).and_then(Attr::as_array).unwrap_or(&[]).iter().filter_map(Attr::as_i64)
-    };
-    let steps: Vec<i64> = numbers("steps").collect();
-    let kinds = arith::DIALECT.enumeration("AtomicRMWKind");
-    let kinds: Vec<&str> =
-        numbers("reductions").filter_map(|kind| kinds.keyword(kind as u64)).collect();
+    let bounds =
+        |name, sizes: Vec<usize>, operands, tightest: fn(i64, i64) -> i64| -> Run<Vec<i64>> {
+            let mut results = apply(machine, op, name, operands)?.into_iter();
+            Ok(sizes
+                .into_iter()
+                .filter_map(|size| results.by_ref().take(size).reduce(tightest))
+                .collect())
+        };
+    let [lower_groups, upper_groups] = Parallel(op).groups();
+    let starts = bounds("lowerBoundsMap", lower_groups, lower, i64::max)?;
+    let ends = bounds("upperBoundsMap", upper_groups, upper, i64::min)?;
+    let (steps, kinds) = (Parallel(op).steps(), Parallel(op).reductions());
     let identity = |(kind, ty): (&&str, ir::Type)| match arith::reduction_identity(kind, &ty) {
         Some(identity) => Value::of_attr(&identity),
         None => Err(Stop::unsupported(format!("the reduction '{kind}' has no identity"))),

@@ -5,6 +5,7 @@ use super::{Applied, For, Parallel, condition};
 use crate::memref::{fold_operand_casts, skip_casts};
 use crate::ub;
 use ir::affine::{AffineExpr, AffineKind, AffineMap, AffineOp};
+use ir::spec::OPERAND_SEGMENTS;
 use ir::{Attr, Body, Fold, Hooks, OpRef, Trait, ValueId};
 
 pub(super) fn bind(hooks: &mut Hooks) {
@@ -100,7 +101,7 @@ fn counted_loop(op: OpRef<'_>, _: &[Option<Attr>]) -> Option<Fold> {
     }
     let groups = [&lower.operands[..], &upper.operands, counter.inits()];
     let attrs = (op.attrs().clone())
-        .with("operandSegmentSizes", Attr::i32_array(&groups.map(|group| group.len() as i32)))
+        .with(OPERAND_SEGMENTS, Attr::i32_array(&groups.map(|group| group.len() as i32)))
         .with("lowerBoundMap", Attr::affine_map(lower.map.clone()))
         .with("upperBoundMap", Attr::affine_map(upper.map.clone()));
     Some(Fold::in_place(groups.concat(), attrs))

@@ -1,14 +1,14 @@
 //! The custom syntax of `affine.for`, `affine.if` and `affine.parallel`.
 
 use super::applied::Inputs;
-use super::syntax::{
-    inputs_needed, parse_attr_of_kind, parse_inputs, print_expressions, print_inputs,
-};
+use super::syntax::{inputs_needed, parse_inputs, print_expressions, print_inputs};
 use super::view::map_attr;
 use super::{Applied, For, Parallel, condition};
+use crate::syntax::{attr_of_kind, print_assignments, print_results};
 use ir::affine::AffineMap;
 use ir::parse::{Delimiter, Parser, Tok};
 use ir::print::{Printer, RegionStyle};
+use ir::spec::OPERAND_SEGMENTS;
 use ir::{Attr, Checked, Hooks, OpRef, OpState, Type, ValueId};
 
 pub(super) fn bind(hooks: &mut Hooks) {
@@ -80,7 +80,7 @@ fn parse_for(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
     let mut step = Attr::index(1);
     if p.eat_keyword("step") {
         let span = p.span();
-        step = parse_attr_of_kind(p, Some(&Type::index()), |attr| attr.as_int().is_some())?;
+        step = attr_of_kind(p, Some(&Type::index()), |attr| attr.as_int().is_some())?;
         if step.as_i64().is_none_or(|step| step < 0) {
             return Err(
                 p.error(span, "expected step to be representable as a positive signed integer")
@@ -143,25 +143,15 @@ fn print_for(p: &mut Printer<'_>, op: OpRef<'_>) {
     if counter.step() != 1 {
         write!(p, " step {}", counter.step());
     }
-    let carries = !counter.inits().is_empty();
-    if carries {
-        p.write(" iter_args(");
-        p.list(counter.carried().iter().zip(counter.inits()), |p, (&argument, &init)| {
-            p.value(argument);
-            p.write(" = ");
-            p.value(init);
-        });
-        p.write(") -> (");
-        p.value_types(op.results());
-        p.write(")");
-    }
+    print_assignments(p, " iter_args(", counter.carried(), counter.inits());
+    print_results(p, op);
     p.write(" ");
-    p.region(op.region(0), RegionStyle::new(false, carries));
-    p.attr_dict(op.attrs(), &["lowerBoundMap", "upperBoundMap", "step", "operandSegmentSizes"]);
+    p.region(op.region(0), RegionStyle::new(false, !op.results().is_empty()));
+    p.attr_dict(op.attrs(), &["lowerBoundMap", "upperBoundMap", "step", OPERAND_SEGMENTS]);
 }
 
 fn parse_if(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
-    let condition = parse_attr_of_kind(p, None, |attr| attr.as_integer_set().is_some())?;
+    let condition = attr_of_kind(p, None, |attr| attr.as_integer_set().is_some())?;
     if let Some(set) = condition.as_integer_set() {
         parse_matching_inputs(p, state, "integer set", set.dims, set.symbols)?;
     }
@@ -226,7 +216,7 @@ fn parse_bound_groups(
 
 fn parse_reduction(p: &mut Parser<'_>) -> Checked<Attr> {
     let span = p.span();
-    let name = parse_attr_of_kind(p, Some(&Type::none()), |attr| attr.as_str().is_some())?;
+    let name = attr_of_kind(p, Some(&Type::none()), |attr| attr.as_str().is_some())?;
     let kinds = crate::arith::DIALECT.enumeration("AtomicRMWKind");
     match name.as_str().and_then(|name| kinds.value(name)) {
         Some(kind) => Ok(kinds.attr(kind)),
@@ -282,9 +272,8 @@ fn print_parallel(p: &mut Printer<'_>, op: OpRef<'_>) {
     if has_results {
         p.write(" reduce (");
         p.list(Parallel(op).reductions(), |p, kind| p.string(kind));
-        p.write(") -> (");
-        p.value_types(op.results());
         p.write(")");
+        print_results(p, op);
     }
     p.write(" ");
     p.region(op.region(0), RegionStyle::new(false, has_results));

@@ -67,8 +67,8 @@ fn single_result_is_apply(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     true
 }
 
-/// The results that one `affine.min` or `affine.max` may grow to.
-const MAX_MERGED: usize = 256;
+/// The results that one `affine.min` or `affine.max` may grow to, and that are put in order.
+const MAX_RESULTS: usize = 256;
 
 /// `min(a, min(b, c))` is `min(a, b, c)`.
 fn merge_nested(rw: &mut Rewriter<'_>, op: OpId) -> bool {
@@ -83,12 +83,16 @@ fn merge_nested(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     for inner in outer.map.results.iter().filter_map(source) {
         results.extend(inputs.append(&Applied::of(inner)));
     }
-    results.len() <= MAX_MERGED && replace_map(rw, op, 0, inputs.finish(results))
+    results.len() <= MAX_RESULTS && replace_map(rw, op, 0, inputs.finish(results))
 }
 
 fn sort_results(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let applied = Applied::of(rw.op(op));
     let map = &applied.map;
+    // Each key is as long as the list of operands.
+    if map.results.len() > MAX_RESULTS {
+        return false;
+    }
     let keyed = map
         .results
         .iter()

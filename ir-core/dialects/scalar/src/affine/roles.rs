@@ -1,6 +1,7 @@
 //! Which values may be the dimensions and symbols of affine maps.
 
 use super::For;
+use crate::memref::mixed::dynamic_count;
 use ir::{Body, DYNAMIC, Def, OpId, OpRef, Trait, ValueId};
 
 /// What a value may stand for in an affine map. A symbol may also be a dimension.
@@ -118,7 +119,7 @@ impl Search<'_> {
         if *shape.get(position)? != DYNAMIC {
             return Some(Role::Symbol);
         }
-        let earlier = shape[..position].iter().filter(|&&size| size == DYNAMIC).count();
+        let earlier = dynamic_count(&shape[..position]);
         Some(self.role(*sizes.get(earlier)?)).filter(|&role| role != Role::Dimension)
     }
 }

@@ -1,6 +1,8 @@
 //! The custom syntax of the ops without regions, and the parts that all affine ops share.
 
 use super::view::map_attr;
+use crate::memref::prefetch;
+use crate::syntax::{attr_of_kind, ranked_memref_type, type_of_kind};
 use ir::affine::{AffineExpr, AffineId, AffineMap};
 use ir::parse::{Delimiter, Operand, Parser, Tok};
 use ir::print::Printer;
@@ -23,21 +25,6 @@ pub(super) fn bind(hooks: &mut Hooks) {
 
 /// The maps of `affine.dma_start`, in the order of its operands. `affine.dma_wait` has the last.
 pub(super) const DMA_MAPS: [&str; 3] = ["src_map", "dst_map", "tag_map"];
-
-/// An attribute of the kind that `accepts` tells.
-pub(super) fn parse_attr_of_kind(
-    p: &mut Parser<'_>,
-    ty: Option<&Type>,
-    accepts: impl Fn(&Attr) -> bool,
-) -> Checked<Attr> {
-    let span = p.span();
-    let attr = p.attr_of(ty)?;
-    if accepts(&attr) {
-        Ok(attr)
-    } else {
-        Err(p.error(span, "invalid kind of attribute specified"))
-    }
-}
 
 /// `(%dims)[%symbols]`; gives the number of each.
 pub(super) fn parse_inputs(p: &mut Parser<'_>, state: &mut OpState) -> Checked<(usize, usize)> {
@@ -90,7 +77,7 @@ pub(super) fn print_expressions(
 
 /// Gives the counts of dimensions and symbols that were written, and the map.
 fn parse_mapped(p: &mut Parser<'_>, state: &mut OpState) -> Checked<((usize, usize), Attr)> {
-    let map = parse_attr_of_kind(p, None, |attr| attr.as_affine_map().is_some())?;
+    let map = attr_of_kind(p, None, |attr| attr.as_affine_map().is_some())?;
     let counts = parse_inputs(p, state)?;
     p.attr_dict(&mut state.attrs)?;
     state.attrs.set("map", map.clone());
@@ -162,26 +149,10 @@ fn print_subscripted<'a>(
     rest.get(map.inputs()..).unwrap_or(&[])
 }
 
-fn parse_type_of_kind(
-    p: &mut Parser<'_>,
-    before: Tok,
-    kind: &str,
-    accepts: fn(&Type) -> bool,
-) -> Checked<Type> {
-    let span = p.span();
-    p.expect(before)?;
-    let span = if before == Tok::Colon { span } else { p.span() };
-    let ty = p.ty()?;
-    if accepts(&ty) {
-        return Ok(ty);
-    }
-    let message =
-        format!("invalid kind of type specified: expected builtin.{kind}, but found '{ty}'");
-    Err(p.error(span, message))
-}
-
 fn parse_memref_type(p: &mut Parser<'_>) -> Checked<Type> {
-    parse_type_of_kind(p, Tok::Colon, "memref", |ty| ty.is_memref() && ty.rank().is_some())
+    let colon = p.span();
+    p.expect(Tok::Colon)?;
+    ranked_memref_type(p, colon)
 }
 
 fn parse_store(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
@@ -195,7 +166,10 @@ fn parse_access(p: &mut Parser<'_>, state: &mut OpState, stored: Option<Operand>
     p.attr_dict(&mut state.attrs)?;
     let memref = parse_memref_type(p)?;
     let ty = match state.spec.name.starts_with("affine.vector") {
-        true => parse_type_of_kind(p, Tok::Comma, "vector", Type::is_vector)?,
+        true => {
+            p.expect(Tok::Comma)?;
+            type_of_kind(p, p.span(), "vector", Type::is_vector)?
+        }
         false => memref.element_or_self().clone(),
     };
     match stored {
@@ -224,40 +198,16 @@ fn print_access(p: &mut Printer<'_>, op: OpRef<'_>, memref: usize) {
 
 fn parse_prefetch(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
     let place = Subscripted::parse(p)?;
-    p.expect(Tok::Comma)?;
-    let direction = p.keyword()?;
-    p.expect(Tok::Comma)?;
-    p.expect_keyword("locality")?;
-    p.expect(Tok::Less)?;
-    let locality = parse_attr_of_kind(p, Some(&Type::i32()), |attr| attr.as_int().is_some())?;
-    p.expect(Tok::Greater)?;
-    p.expect(Tok::Comma)?;
-    let cache = p.keyword()?;
-    p.attr_dict(&mut state.attrs)?;
+    prefetch::parse_hints(p, state)?;
     let ty = parse_memref_type(p)?;
     place.add_to(p, state, "map", &ty);
-    if !matches!(direction, "read" | "write") {
-        return Err(p.error(p.name_span(), "rw specifier has to be 'read' or 'write'"));
-    }
-    if !matches!(cache, "data" | "instr") {
-        return Err(p.error(p.name_span(), "cache type has to be 'data' or 'instr'"));
-    }
-    state.attrs.set("localityHint", locality);
-    state.attrs.set("isWrite", Attr::bool(direction == "write"));
-    state.attrs.set("isDataCache", Attr::bool(cache == "data"));
     Ok(())
 }
 
 fn print_prefetch(p: &mut Printer<'_>, op: OpRef<'_>) {
-    let is_set = |name| op.attr(name).and_then(Attr::as_bool) == Some(true);
     p.write(" ");
     print_subscripted(p, map_attr(op, "map"), op.operands());
-    let direction = if is_set("isWrite") { "write" } else { "read" };
-    let cache = if is_set("isDataCache") { "data" } else { "instr" };
-    write!(p, ", {direction}, locality<{}>, {cache}", op.int("localityHint").unwrap_or(0));
-    p.attr_dict(op.attrs(), &["map", "localityHint", "isDataCache", "isWrite"]);
-    p.write(" : ");
-    p.ty(op.operand_type(0));
+    prefetch::print_hints(p, op, &["map"]);
 }
 
 fn parse_dma_start(p: &mut Parser<'_>, state: &mut OpState) -> Checked {

@@ -26,7 +26,7 @@ impl<'a> For<'a> {
     }
 
     /// The loop whose induction variable is `value`.
-    pub fn counting(body: &'a Body, value: ValueId) -> Option<Self> {
+    pub(super) fn counting(body: &'a Body, value: ValueId) -> Option<Self> {
         let Def::Argument(block, 0) = body.def(value) else { return None };
         Self::of(body.op(body.block_parent(block)?))
     }
@@ -106,6 +106,7 @@ impl<'a> Parallel<'a> {
     pub(super) fn groups(self) -> [Vec<usize>; 2] {
         ["lowerBoundsGroups", "upperBoundsGroups"].map(|name| {
             let sizes = self.0.attr(name).and_then(|sizes| sizes.as_dense()?.ints());
+            // A splat may claim any length; a wrong one is still told exactly if it is near.
             let most = self.0.region_arguments(0).len() + 1024;
             sizes.into_iter().flatten().take(most).map(|size| size.max(0) as usize).collect()
         })
@@ -160,7 +161,7 @@ impl<'a> Access<'a> {
         map_attr(self.op, "map")
     }
 
-    pub fn map_operands(self) -> &'a [ValueId] {
+    pub(super) fn map_operands(self) -> &'a [ValueId] {
         &self.op.operands()[1 + usize::from(self.is_write)..]
     }
 

@@ -77,3 +77,19 @@ pub fn reduction_identity(kind: &str, ty: &Type) -> Option<Attr> {
     };
     Some(Attr::ap_int(value, ty.clone()))
 }
+
+pub(crate) fn select(
+    rw: &mut Rewriter<'_>,
+    condition: ValueId,
+    chosen: ValueId,
+    other: ValueId,
+) -> ValueId {
+    let ty = rw.ty(chosen).clone();
+    rw.create("arith.select").operands([condition, chosen, other]).result(ty).value()
+}
+
+/// The opposite of a scalar condition.
+pub(crate) fn not(rw: &mut Rewriter<'_>, condition: ValueId) -> ValueId {
+    let all_set = constant_bool(rw, true);
+    rw.create("arith.xori").operands([condition, all_set]).result(Type::i1()).value()
+}

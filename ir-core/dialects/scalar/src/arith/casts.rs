@@ -2,6 +2,7 @@
 
 use super::flags::{FastMath, OVERFLOW, overflow_attr, overflow_flags};
 use crate::lanes::{fold_constants, fold_lanes, uniform_int};
+use crate::memref::shape::are_compatible;
 use ir::interpret::Value;
 use ir::spec::Hooks;
 use ir::{Attr, Checked, FloatKind, Fold, OpId, OpRef, Rewriter, Type, ValueId, require};
@@ -43,9 +44,8 @@ fn width(ty: &Type) -> u32 {
 
 fn converts(from: &[Type], to: &[Type], elements_fit: fn(&Type, &Type) -> bool) -> bool {
     let ([from, ..], [to]) = (from, to) else { return false };
-    let sizes_fit = |(a, b): (&i64, &i64)| a == b || *a == ir::DYNAMIC || *b == ir::DYNAMIC;
     let shapes_fit = match (from.shape(), to.shape()) {
-        (Some(a), Some(b)) => a.len() == b.len() && a.iter().zip(b).all(sizes_fit),
+        (Some(a), Some(b)) => are_compatible(a, b),
         _ => from.is_shaped() == to.is_shaped(),
     };
     shapes_fit

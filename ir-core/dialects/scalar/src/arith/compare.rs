@@ -39,7 +39,7 @@ impl Predicate {
     }
 
     /// The predicate that holds exactly when this one does not.
-    pub fn inverted(self) -> Predicate {
+    pub(crate) fn inverted(self) -> Predicate {
         [Ne, Eq, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult][self as usize]
     }
 
@@ -48,7 +48,7 @@ impl Predicate {
         [Eq, Ne, Sgt, Sge, Slt, Sle, Ugt, Uge, Ult, Ule][self as usize]
     }
 
-    pub fn is_signed(self) -> bool {
+    pub(crate) fn is_signed(self) -> bool {
         matches!(self, Slt | Sle | Sgt | Sge)
     }
 

@@ -8,11 +8,9 @@ use crate::lanes::{
 };
 use crate::ub;
 use ir::interpret::Value;
-use ir::rewrite::Folded;
+use ir::rewrite::{Constants, Folded};
 use ir::spec::Hooks;
 use ir::{ApFloat, ApInt, Attr, Fold, OpRef, ValueId};
-
-type Constants<'a> = &'a [Option<Attr>];
 
 pub(super) fn bind(hooks: &mut Hooks) {
     macro_rules! identities {

@@ -1,6 +1,6 @@
 //! Canonicalization of arithmetic and of `select`.
 
-use super::build::{cmpi, constant, constant_int};
+use super::build::{cmpi, constant, constant_int, not};
 use super::compare::Predicate;
 use super::flags::{OVERFLOW, broken_flags, overflow_attr, overflow_flags};
 use crate::lanes::{is_int, operands_of};
@@ -168,7 +168,7 @@ fn signed_product_by_one(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 }
 
 /// The scalar condition that `value` negates.
-fn negated(body: &Body, value: ValueId) -> Option<ValueId> {
+pub(crate) fn negated(body: &Body, value: ValueId) -> Option<ValueId> {
     let xor = body.defined_by(value, "arith.xori")?;
     body.constant(xor.operand(1))?.as_bool()?.then(|| xor.operand(0))
 }
@@ -250,10 +250,7 @@ fn select_of_zero_and_one(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let chosen = match (arm(1), arm(2)) {
         _ if !ty.is_signless() => return false,
         (Some(1), Some(0)) => operands[0],
-        (Some(0), Some(1)) => {
-            let all_set = super::constant_bool(rw, true);
-            rw.create("arith.xori").operands([operands[0], all_set]).result(ir::Type::i1()).value()
-        }
+        (Some(0), Some(1)) => not(rw, operands[0]),
         _ => return false,
     };
     let value = if ty.is_int(1) {

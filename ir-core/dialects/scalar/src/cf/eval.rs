@@ -1,8 +1,9 @@
 //! What each op does in a run.
 
+use super::switch::successor_for;
+use ir::OpRef;
 use ir::interpret::{Eval, Flow, Machine, Run, Stop};
 use ir::spec::Hooks;
-use ir::{Attr, OpRef};
 
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("br").interface(Eval(|machine, op| machine.jump(op, 0)));
@@ -18,8 +19,5 @@ pub(super) fn bind(hooks: &mut Hooks) {
 
 fn switch<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let flag = machine.get(op.operand(0))?.int()?;
-    let case = op.attr("case_values").and_then(Attr::as_dense).and_then(|cases| {
-        (0..op.successors().len() - 1).find(|&case| cases.number(case).as_ref() == Some(flag))
-    });
-    machine.jump(op, case.map_or(0, |case| case + 1))
+    machine.jump(op, successor_for(op, flag))
 }

@@ -5,17 +5,20 @@ mod patterns;
 mod switch;
 mod switch_patterns;
 
-pub use switch::{case_values, successor_for, switch};
+pub use switch::switch;
 
-use ir::interfaces::ConditionalBranch;
-use ir::{Attr, BlockId, Body, Checked, Dialect, Hooks, OpId, OpRef, Rewriter, Use, ValueId};
+use ir::interfaces::{ConditionalBranch, verify_weights};
+use ir::{Attr, BlockId, Body, Dialect, Hooks, OpId, OpRef, Rewriter, Use, ValueId};
 
-pub static DIALECT: Dialect = Dialect::new("cf", &[include_str!("cf.ops")], &[], bind);
+pub static DIALECT: Dialect = Dialect::new("cf", &[include_str!("ops.decl")], &[], bind);
 
 fn bind(hooks: &mut Hooks) {
     eval::bind(hooks);
     hooks.op("assert").pattern(patterns::erase_true_assert);
-    hooks.op("br").pattern(patterns::merge_successor).pattern(patterns::skip_jumps);
+    hooks
+        .op("br")
+        .pattern(|rw, op| rw.join_target(op, |jump| jump.is("cf.br")))
+        .pattern(patterns::skip_jumps);
     hooks
         .op("cond_br")
         .verify(verify_weights)
@@ -34,31 +37,15 @@ fn bind(hooks: &mut Hooks) {
         .print(switch::print)
         .verify(switch::verify)
         .interface(ConditionalBranch {
-            taken: |op, constants| Some(successor_for(op, constants[0].as_ref()?.as_int()?)),
+            taken: |op, constants| {
+                Some(switch::successor_for(op, constants[0].as_ref()?.as_int()?))
+            },
         })
         .pattern(switch_patterns::only_default)
         .pattern(switch_patterns::cases_like_default)
         .pattern(switch_patterns::constant_flag)
         .pattern(patterns::skip_jumps)
         .pattern(switch_patterns::repeated_flag);
-}
-
-/// Checks the `branch_weights` of any op with successors.
-pub fn verify_weights(op: OpRef<'_>) -> Checked {
-    let (weights, successors) = (op.ints("branch_weights"), op.successors().len());
-    let fault = match weights.len() {
-        0 => return Ok(()),
-        count if count != successors => {
-            format!(
-                "expects number of branch weights to match number of successors: {count} vs {successors}"
-            )
-        }
-        _ if weights.iter().all(|&weight| weight == 0) => {
-            "branch weights cannot all be zero".into()
-        }
-        _ => return Ok(()),
-    };
-    Err(op.plain_error(fault))
 }
 
 /// A block with the values for its arguments.

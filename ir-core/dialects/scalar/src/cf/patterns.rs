@@ -1,15 +1,9 @@
 //! Canonicalization of `cf.assert`, `cf.br` and `cf.cond_br`.
 
 use super::{branch, is_true};
-use crate::arith::constant_bool;
+use crate::arith::{constant_bool, select};
 use ir::rewrite::Values;
 use ir::{BlockId, Body, OpId, OpRef, Rewriter, Use, ValueId};
-
-/// The source of the one edge into `block`.
-pub(super) fn only_edge(body: &Body, block: BlockId) -> Option<Use> {
-    let mut edges = body.block_uses(block);
-    edges.next().filter(|_| edges.next().is_none())
-}
 
 pub(super) fn passed(op: OpRef<'_>, successor: usize) -> Values {
     op.successor_operands(successor).unwrap_or(&[]).into()
@@ -52,15 +46,16 @@ fn destination(op: OpRef<'_>, successor: usize) -> Option<(BlockId, Values)> {
 
 /// Redirects each edge past a block that only jumps on.
 pub(super) fn skip_jumps(rw: &mut Rewriter<'_>, op: OpId) -> bool {
-    let before = rw.changes();
-    for successor in 0..rw.op(op).successors().len() {
-        if let Some((target, values)) = destination(rw.op(op), successor) {
-            rw.set_successor(op, successor, target);
-            if passed(rw.op(op), successor) != values {
-                rw.set_successor_operands(op, successor, &values);
+    let (before, mut repassed) = (rw.changes(), Vec::new());
+    for index in 0..rw.op(op).successors().len() {
+        if let Some((target, values)) = destination(rw.op(op), index) {
+            rw.set_successor(op, index, target);
+            if passed(rw.op(op), index) != values {
+                repassed.push((Use { op, index }, values));
             }
         }
     }
+    rw.set_edge_operands(repassed);
     rw.changes() != before
 }
 
@@ -70,38 +65,6 @@ pub(super) fn erase_true_assert(rw: &mut Rewriter<'_>, op: OpId) -> bool {
         rw.erase_op(op);
     }
     holds
-}
-
-/// The block that `jump` ends, and its target, if the two can become one.
-fn joinable(jump: OpRef<'_>) -> Option<(BlockId, BlockId)> {
-    let (body, block) = (jump.body, jump.block()?);
-    let target =
-        *jump.successors().first().filter(|&&target| jump.is("cf.br") && target != block)?;
-    let passes_own = jump.operands().iter().any(|&it| body.defining_block(it) == Some(target));
-    only_edge(body, target).filter(|_| !passes_own).map(|_| (block, target))
-}
-
-fn join(rw: &mut Rewriter<'_>, jump: OpId) -> bool {
-    let Some((block, target)) = joinable(rw.op(jump)) else { return false };
-    let values = rw.operands_of(jump);
-    rw.erase_op(jump);
-    rw.merge_blocks(target, block, &values);
-    true
-}
-
-/// Joins a block to its only predecessor.
-pub(super) fn merge_successor(rw: &mut Rewriter<'_>, op: OpId) -> bool {
-    const LONG_BLOCK: usize = 64;
-    let Some((mut block, target)) = joinable(rw.op(op)) else { return false };
-    // A long block is moved once, after the chain of jumps that leads here has been joined.
-    let (mut chain, is_long) = (vec![op], rw.ops(target).nth(LONG_BLOCK).is_some());
-    while let Some(edge) = only_edge(rw, block).filter(|edge| is_long && edge.op != op)
-        && let Some((earlier, _)) = joinable(rw.op(edge.op))
-    {
-        chain.push(edge.op);
-        block = earlier;
-    }
-    chain.into_iter().rev().filter(|&jump| join(rw, jump)).count() > 0
 }
 
 pub(super) fn constant_condition(rw: &mut Rewriter<'_>, op: OpId) -> bool {
@@ -121,8 +84,7 @@ pub(super) fn same_successors(rw: &mut Rewriter<'_>, op: OpId) -> bool {
         return false;
     }
     for (value, other) in values.iter_mut().zip(others).filter(|(value, other)| *value != other) {
-        let ty = rw.ty(other).clone();
-        *value = rw.create("arith.select").operands([condition, *value, other]).result(ty).value();
+        *value = select(rw, condition, *value, other);
     }
     branch(rw, target, &values);
     rw.erase_op(op);
@@ -131,7 +93,7 @@ pub(super) fn same_successors(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 
 /// The only way here is a branch on the same condition.
 pub(super) fn repeated_condition(rw: &mut Rewriter<'_>, op: OpId) -> bool {
-    let Some(edge) = rw.op(op).block().and_then(|block| only_edge(rw, block)) else { return false };
+    let Some(edge) = rw.op(op).block().and_then(|block| rw.only_edge(block)) else { return false };
     let earlier = rw.op(edge.op);
     earlier.is("cf.cond_br")
         && earlier.operand(0) == rw.op(op).operand(0)
@@ -143,7 +105,7 @@ pub(super) fn propagate_condition(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let (condition, before) = (rw.op(op).operand(0), rw.changes());
     for (successor, holds) in [(0, true), (1, false)] {
         let target = rw.op(op).successors()[successor];
-        if only_edge(rw, target).is_none() {
+        if rw.only_edge(target).is_none() {
             continue;
         }
         let uses = uses_in_block(rw, condition, target);

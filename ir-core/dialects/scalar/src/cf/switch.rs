@@ -7,15 +7,18 @@ use ir::rewrite::Values;
 use ir::spec::OPERAND_SEGMENTS;
 use ir::{ApInt, Attr, BlockId, Checked, OpId, OpRef, OpState, Rewriter, Type, ValueId, require};
 
-/// The value of each case, at the width of the flag.
-pub fn case_values(op: OpRef<'_>) -> Vec<ApInt> {
-    let Some(values) = op.attr("case_values").and_then(Attr::as_dense) else { return Vec::new() };
-    (0..op.successors().len() - 1).filter_map(|case| values.number(case)).collect()
+/// The value of case number `case`, at the width of the flag.
+pub(super) fn case_value(op: OpRef<'_>, case: usize) -> Option<ApInt> {
+    op.attr("case_values")?.as_dense()?.number(case)
+}
+
+pub(super) fn case_values(op: OpRef<'_>) -> impl Iterator<Item = ApInt> {
+    (0..op.successors().len() - 1).map_while(move |case| case_value(op, case))
 }
 
 /// The number of the successor that is taken for a value of the flag.
-pub fn successor_for(op: OpRef<'_>, flag: &ApInt) -> usize {
-    case_values(op).iter().position(|value| value == flag).map_or(0, |case| case + 1)
+pub(super) fn successor_for(op: OpRef<'_>, flag: &ApInt) -> usize {
+    case_values(op).position(|value| value == *flag).map_or(0, |case| case + 1)
 }
 
 /// Adds all that follows the flag.
@@ -91,7 +94,7 @@ pub(super) fn print(printer: &mut Printer<'_>, op: OpRef<'_>) {
     printer.successor_and_operands(op.successors()[0], op.group("defaultOperands"));
     let mut rest = op.group("caseOperands");
     for ((value, &block), &count) in
-        case_values(op).iter().zip(&op.successors()[1..]).zip(op.ints("case_operand_segments"))
+        case_values(op).zip(&op.successors()[1..]).zip(op.ints("case_operand_segments"))
     {
         printer.write(",");
         printer.newline();

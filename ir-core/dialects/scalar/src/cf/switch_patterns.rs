@@ -1,7 +1,7 @@
 //! Canonicalization of `cf.switch`.
 
-use super::patterns::{only_edge, passed, take_successor};
-use super::{case_values, successor_for, switch};
+use super::patterns::{passed, take_successor};
+use super::switch::{case_value, case_values, successor_for, switch};
 use ir::num::ApInt;
 use ir::{OpId, OpRef, Rewriter};
 use std::collections::HashSet;
@@ -17,7 +17,7 @@ fn drop_cases(
     doomed: impl Fn(OpRef<'_>, &ApInt, usize) -> bool,
 ) -> bool {
     let view = rw.op(op);
-    let values = case_values(view);
+    let values = Vec::from_iter(case_values(view));
     let dropped: HashSet<&ApInt> = {
         // Of cases with one value the first counts, so the later ones must not take its place.
         let mut seen = HashSet::new();
@@ -55,16 +55,17 @@ pub(super) fn constant_flag(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 
 /// The only way here is a switch on the same flag, which tells something of its value.
 pub(super) fn repeated_flag(rw: &mut Rewriter<'_>, op: OpId) -> bool {
-    let Some(edge) = rw.op(op).block().and_then(|block| only_edge(rw, block)) else { return false };
+    let Some(edge) = rw.op(op).block().and_then(|block| rw.only_edge(block)) else { return false };
     let earlier = rw.op(edge.op);
     if !earlier.is("cf.switch") || earlier.operand(0) != rw.op(op).operand(0) {
         return false;
     }
-    let values = case_values(earlier);
+
     match edge.index.checked_sub(1) {
-        Some(case) => take_successor(rw, op, successor_for(rw.op(op), &values[case])),
+        Some(case) => case_value(earlier, case)
+            .is_some_and(|value| take_successor(rw, op, successor_for(rw.op(op), &value))),
         None => {
-            let excluded: HashSet<ApInt> = values.into_iter().collect();
+            let excluded: HashSet<ApInt> = case_values(earlier).collect();
             drop_cases(rw, op, |_, value, _| excluded.contains(value))
         }
     }

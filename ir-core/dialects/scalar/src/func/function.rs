@@ -1,30 +1,28 @@
-//! The syntax and checks that all ops like `func.func` share.
+//! The syntax and checks of `func.func`.
 
-use ir::interfaces::differ;
-use ir::parse::{Parser, Signature};
-use ir::print::{Printer, RegionStyle};
-use ir::{Attr, Attrs, Checked, OpRef, OpState, Type, require};
+use ir::interfaces::{parse_function_body, print_function_body, verify_function};
+use ir::parse::Parser;
+use ir::print::Printer;
+use ir::{Attr, Attrs, Checked, OpRef, OpState, Type};
 
 /// The attributes that a function's header spells in its own way.
-pub const HEADER_ATTRS: [&str; 5] =
+const HEADER_ATTRS: [&str; 5] =
     ["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"];
 
+/// The input and result types of a `func.func`.
+pub fn signature<'a>(op: OpRef<'a>) -> (&'a [Type], &'a [Type]) {
+    op.type_attr("function_type").and_then(Type::as_function).unwrap_or_default()
+}
+
 /// `private @name(%a: i32) -> i32 attributes {...} {...}`
-pub fn parse_function(
-    parser: &mut Parser<'_>,
-    state: &mut OpState,
-    may_be_variadic: bool,
-    make_type: impl FnOnce(&Signature) -> Result<Type, String>,
-) -> Checked {
+pub(super) fn parse(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
     if let Some(visibility) = parser.one_of(&["public", "private", "nested"]) {
         state.attrs.set("sym_visibility", Attr::string(visibility));
     }
     state.attrs.set("sym_name", Attr::string(&parser.symbol_name()?));
-    let start = parser.span();
-    let signature = parser.signature(may_be_variadic)?;
-    let unbuilt =
-        |reason| parser.error(start, format!("failed to construct function type: {reason}"));
-    state.attrs.set("function_type", Attr::of_type(make_type(&signature).map_err(unbuilt)?));
+    let signature = parser.signature(false)?;
+    let ty = Type::function(signature.inputs(), signature.results.clone());
+    state.attrs.set("function_type", Attr::of_type(ty));
     let (start, mut attrs) = (parser.span(), Attrs::new());
     parser.attr_dict_with_keyword(&mut attrs)?;
     if let Some(name) = HEADER_ATTRS[..3].iter().find(|name| attrs.contains(name)) {
@@ -36,76 +34,23 @@ pub fn parse_function(
     parse_function_body(parser, state, &signature)
 }
 
-/// Reads the body, if there is one, into the op's next region.
-pub fn parse_function_body(
-    parser: &mut Parser<'_>,
-    state: &mut OpState,
-    signature: &Signature,
-) -> Checked {
-    let (start, has_body) = (parser.span(), parser.at(ir::parse::Tok::LBrace));
-    let body = parser.optional_region(&signature.arguments)?;
-    state.regions.push(body);
-    if has_body && parser.body.entry_block(body).is_none() {
-        parser.report_in_op(parser.error(start, "expected non-empty function body"));
-    }
-    Ok(())
-}
-
-/// Prints what [`parse_function`] reads, given the inputs, whether more may follow, and the results.
-pub fn print_function(
-    printer: &mut Printer<'_>,
-    op: OpRef<'_>,
-    signature: (&[Type], bool, &[Type]),
-) {
+pub(super) fn print(printer: &mut Printer<'_>, op: OpRef<'_>) {
     printer.write(" ");
     if let Some(visibility) = op.string("sym_visibility") {
         write!(printer, "{visibility} ");
     }
     printer.symbol_name(op.symbol_name().unwrap_or_default());
-    printer.signature(op, Some(0), signature);
+    let (inputs, results) = signature(op);
+    printer.signature(op, Some(0), (inputs, false, results));
     printer.attr_dict_with_keyword(op.attrs(), &HEADER_ATTRS);
     print_function_body(printer, op);
 }
 
-pub fn print_function_body(printer: &mut Printer<'_>, op: OpRef<'_>) {
-    if op.entry_block(0).is_some() {
-        printer.write(" ");
-        printer.region(op.region(0), RegionStyle::new(false, true));
+pub(super) fn verify(op: OpRef<'_>) -> Checked {
+    if op.entry_block(0).is_none() && op.string("sym_visibility").is_none_or(|it| it == "public") {
+        let error = op.error("symbol declaration cannot have public visibility");
+        return Err(error.help("a function without a body must be marked `private`"));
     }
-}
-
-/// Checks the attributes of arguments and results, and the entry block against the signature.
-pub fn verify_function(op: OpRef<'_>, inputs: &[Type], results: &[Type]) -> Checked {
-    verify_dictionaries(op, "arg_attrs", "argument", inputs.len())?;
-    verify_dictionaries(op, "res_attrs", "result", results.len())?;
-    let Some(entry) = op.entry_block(0) else { return Ok(()) };
-    let (arguments, count) = (op.body.arguments(entry), inputs.len());
-    require!(
-        op,
-        arguments.len() == count,
-        "entry block must have {count} arguments to match function signature"
-    );
-    for (index, (&argument, input)) in arguments.iter().zip(inputs).enumerate() {
-        let found = op.body.ty(argument);
-        require!(
-            op,
-            !differ(found, input),
-            "type of entry block argument #{index}('{found}') must match the type of the corresponding argument in function signature('{input}')"
-        );
-    }
-    Ok(())
-}
-
-fn verify_dictionaries(op: OpRef<'_>, attr: &str, noun: &str, count: usize) -> Checked {
-    let Some(dictionaries) = op.attr(attr).and_then(Attr::as_array) else { return Ok(()) };
-    let found = dictionaries.len();
-    require!(
-        op,
-        found == count,
-        "expects {noun} attribute array to have the same number of elements as the number of function {noun}s, got {found}, but expected {count}"
-    );
-    for (name, _) in dictionaries.iter().filter_map(Attr::as_dict).flat_map(Attrs::iter) {
-        require!(op, name.contains('.'), "{noun}s may only have dialect attributes");
-    }
-    Ok(())
+    let (inputs, results) = signature(op);
+    verify_function(op, inputs, results)
 }

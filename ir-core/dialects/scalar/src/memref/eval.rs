@@ -1,9 +1,10 @@
 //! What each op does in a run.
 
+use super::reshape::{groups, members};
 use crate::arith;
 use ir::interpret::{Eval, Fill, Flow, Machine, Run, Stop, Value, View};
 use ir::spec::Hooks;
-use ir::{Attr, DYNAMIC, OpRef, Type, ValueId, joined};
+use ir::{DYNAMIC, OpRef, Type, ValueId, joined};
 use std::rc::Rc;
 
 pub(super) fn bind(hooks: &mut Hooks) {
@@ -276,21 +277,12 @@ fn regroup<'a>(machine: &mut Machine<'a>, op: OpRef<'a>, view: View) -> Run<Flow
     define(machine, op, view)
 }
 
-/// The dimensions of the larger rank that make up each one of the smaller.
-fn groups(op: OpRef<'_>) -> impl Iterator<Item = std::ops::Range<usize>> {
-    let groups = op.attr("reassociation").and_then(Attr::as_array).unwrap_or(&[]).iter();
-    groups.scan(0, |end, group| {
-        let start = std::mem::replace(end, *end + group.as_array()?.len());
-        Some(start..*end)
-    })
-}
-
 fn expand_shape<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let old = source(machine, op)?;
     let sizes = machine.mixed_ints(op.ints("static_output_shape"), &op.operands()[1..])?;
     let mut strides = vec![1; sizes.len()];
-    for (group, outer) in groups(op).zip(&old.strides) {
-        for (dim, inner) in group.clone().zip(View::row_major_strides(&sizes[group])) {
+    for (group, outer) in groups(op).iter().zip(&old.strides) {
+        for (&dim, inner) in group.iter().zip(View::row_major_strides(&members(&sizes, group))) {
             strides[dim] = inner.saturating_mul(*outer);
         }
     }
@@ -302,7 +294,7 @@ fn collapse_shape<'a>(machine: &mut Machine<'a>, op: OpRef<'a>) -> Run<Flow> {
     let mut view = with_dims(&old, &[]);
     for group in groups(op) {
         let (mut size, mut stride) = (1i64, 1);
-        for dim in group.rev().filter(|&dim| old.sizes[dim] != 1) {
+        for dim in group.into_iter().rev().filter(|&dim| old.sizes[dim] != 1) {
             if size == 1 {
                 stride = old.strides[dim];
             } else if old.strides[dim] != stride.saturating_mul(size) && old.element_count() > 0 {

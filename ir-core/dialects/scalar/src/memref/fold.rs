@@ -4,11 +4,9 @@ use super::mixed::{self, Mixed};
 use super::shape::{self, sizes};
 use super::slice::{self, Slice};
 use super::{layout, reshape_patterns};
-use crate::arith;
+use ir::rewrite::Constants;
 use ir::spec::Hooks;
-use ir::{Attr, Body, DYNAMIC, Fold, OpRef, Rewriter, Type, ValueId};
-
-type Constants<'a> = &'a [Option<Attr>];
+use ir::{Attr, Body, DYNAMIC, Fold, OpRef, Type, ValueId};
 
 pub(super) fn bind(hooks: &mut Hooks) {
     for op in ["dealloc", "load", "prefetch", "dma_start", "dma_wait", "atomic_rmw"] {
@@ -35,13 +33,6 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("transpose").fold(transpose);
     hooks.op("collapse_shape").fold(reshape_patterns::fold);
     hooks.op("expand_shape").fold(reshape_patterns::fold);
-}
-
-/// The size of a dimension of a memref or tensor, as a constant or a `dim` op.
-pub fn dim(rw: &mut Rewriter<'_>, value: ValueId, dim: usize) -> ValueId {
-    let name = if rw.ty(value).is_tensor() { "tensor.dim" } else { "memref.dim" };
-    let index = arith::constant_index(rw, dim as i64);
-    rw.create(name).operands([value, index]).result(Type::index()).folded()
 }
 
 /// Uses the ranked source of a `memref.cast` for each operand that `allows`, given its number and

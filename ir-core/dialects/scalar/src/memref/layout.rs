@@ -81,7 +81,7 @@ pub fn subview(source: &Type, slice: &Slice) -> Option<Type> {
 }
 
 /// `ty` less some dimensions.
-pub fn without_dims(ty: &Type, dropped: &[bool]) -> Option<Type> {
+pub(super) fn without_dims(ty: &Type, dropped: &[bool]) -> Option<Type> {
     let (strides, offset) = ty.strides_and_offset()?;
     Some(strided_like(ty, slice::kept(sizes(ty), dropped), slice::kept(&strides, dropped), offset))
 }

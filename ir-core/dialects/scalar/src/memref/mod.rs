@@ -6,6 +6,7 @@ mod fold;
 pub mod layout;
 pub mod mixed;
 mod patterns;
+pub(crate) mod prefetch;
 pub mod reshape;
 pub mod reshape_patterns;
 pub mod shape;
@@ -17,7 +18,8 @@ mod view_patterns;
 
 pub(crate) use eval::transfer;
 pub(crate) use fold::skip_casts;
-pub use fold::{dim, fold_operand_casts, fold_rank, only_forgets, static_size};
+pub use fold::{fold_operand_casts, fold_rank, only_forgets, static_size};
+pub use shape::dim;
 pub use syntax::name_after_op;
 pub use verify_views::metadata_types;
 

@@ -1,10 +1,10 @@
 //! Canonicalization of the ops that make, copy and measure buffers.
 
 use super::mixed;
-use super::shape::{replace_with_cast, sizes};
+use super::shape::{read_size, replace_with_cast, sizes};
 use ir::effects::EffectKind;
 use ir::spec::Hooks;
-use ir::{OpId, OpRef, Rewriter, Trait, Type};
+use ir::{OpId, OpRef, Rewriter, Trait};
 
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("Allocation").pattern(constant_sizes).pattern(unread_buffer);
@@ -79,6 +79,17 @@ fn inline_scope(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     true
 }
 
+/// Whether no two buffers from one `alloca` directly inside `op` can be alive at once.
+fn runs_can_share_buffers(op: OpRef<'_>) -> bool {
+    let runs_once = matches!(
+        op.name(),
+        "memref.alloca_scope" | "scf.if" | "affine.if" | "scf.index_switch" | "scf.execute_region"
+    );
+    let frees_each_time = matches!(op.name(), "scf.for" | "affine.for");
+    (runs_once || frees_each_time)
+        && op.regions().iter().all(|&region| op.body.blocks(region).nth(1).is_none())
+}
+
 /// Moves `alloca`s out to the next scope, where nothing runs between the ends of the two.
 fn hoist_from_scope(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let mut outermost = rw.op(op);
@@ -97,11 +108,13 @@ fn hoist_from_scope(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     if anchor == op {
         return false;
     }
-    let mut movable = rw.post_order(op);
-    movable.retain(|&inner| {
-        let inner = rw.op(inner);
-        inner.is("memref.alloca")
-            && inner.operands().iter().all(|&size| !rw.is_defined_inside(size, anchor))
+    let mut movable = Vec::new();
+    rw.walk_while(op, &mut |inner| {
+        let is_fixed = || inner.operands().iter().all(|&size| !rw.is_defined_inside(size, anchor));
+        if inner.is("memref.alloca") && is_fixed() {
+            movable.push(inner.id);
+        }
+        runs_can_share_buffers(inner)
     });
     movable.iter().for_each(|&alloca| rw.move_before(alloca, anchor));
     !movable.is_empty()
@@ -135,13 +148,9 @@ fn dim_of_reshape(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     if !is_available || !is_safe {
         return false;
     }
-    let (shape, element) = (reshape.operand(1), reshape.operand_type(1).element_or_self().clone());
-    let reshape = reshape.id;
+    let (shape, reshape) = (reshape.operand(1), reshape.id);
     rw.after(reshape);
-    let mut size = rw.create("memref.load").operands([shape, index]).result(&element).value();
-    if !element.is_index() {
-        size = rw.create("arith.index_cast").operand(size).result(Type::index()).value();
-    }
+    let size = read_size(rw, shape, index);
     rw.replace_op(op, &[size]);
     true
 }

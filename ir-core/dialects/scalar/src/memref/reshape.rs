@@ -28,7 +28,7 @@ pub fn collapsed_sizes(expanded: &[i64], groups: &[Vec<usize>]) -> Vec<i64> {
 }
 
 /// Checks the `output_shape` list of an `expand_shape` against its result.
-pub fn verify_output_shape(op: OpRef<'_>) -> Checked {
+pub(super) fn verify_output_shape(op: OpRef<'_>) -> Checked {
     let (entries, rank) = (op.ints("static_output_shape"), shape::sizes(op.result_type(0)).len());
     require!(
         op,
@@ -95,6 +95,22 @@ pub(super) fn verify_groups(
         next == expanded.len(),
         "expanded rank ({}) inconsistent with number of reassociation indices ({next})",
         expanded.len()
+    );
+    Ok(())
+}
+
+/// Checks that the shape operand of a `reshape` to a ranked `kind` has one entry for each dimension.
+pub fn verify_shape_length(op: OpRef<'_>, rank: usize, kind: &str) -> Checked {
+    let length = shape::sizes(op.operand_type(1))[0];
+    require!(
+        op,
+        length != DYNAMIC,
+        "cannot use shape operand with dynamic length to reshape to statically-ranked {kind} type"
+    );
+    require!(
+        op,
+        length == rank as i64,
+        "length of shape operand differs from the result's {kind} rank"
     );
     Ok(())
 }

@@ -1,6 +1,7 @@
-//! Arithmetic and comparisons on sizes, any of which may be [`DYNAMIC`].
+//! The sizes of memrefs and tensors, any of which may be [`DYNAMIC`], and the ops that read and cast them.
 
 use super::mixed;
+use crate::arith;
 use ir::{Checked, DYNAMIC, OpId, OpRef, Rewriter, Type, ValueId, require};
 
 /// The sizes of a ranked type; none for any other.
@@ -72,7 +73,7 @@ pub fn is_dim_speculatable(op: OpRef<'_>) -> bool {
 }
 
 /// The tensor type with the shape and element of a memref.
-pub fn tensor_of(memref: &Type) -> Type {
+pub(super) fn tensor_of(memref: &Type) -> Type {
     let element = memref.element_or_self().clone();
     match memref.shape() {
         Some(sizes) => Type::tensor(sizes.to_vec(), element),
@@ -110,4 +111,22 @@ pub fn replace_with_cast(rw: &mut Rewriter<'_>, op: OpId, value: ValueId) -> boo
     let value = cast(rw, value, &ty);
     rw.replace_op(op, &[value]);
     true
+}
+
+/// The size of a dimension of a memref or tensor, as a constant or a `dim` op.
+pub fn dim(rw: &mut Rewriter<'_>, value: ValueId, dim: usize) -> ValueId {
+    let name = if rw.ty(value).is_tensor() { "tensor.dim" } else { "memref.dim" };
+    let index = arith::constant_index(rw, dim as i64);
+    rw.create(name).operands([value, index]).result(Type::index()).folded()
+}
+
+/// Reads size number `index` from the operand `shape` of a `reshape`.
+pub fn read_size(rw: &mut Rewriter<'_>, shape: ValueId, index: ValueId) -> ValueId {
+    let name = if rw.ty(shape).is_tensor() { "tensor.extract" } else { "memref.load" };
+    let element = rw.ty(shape).element_or_self().clone();
+    let size = rw.create(name).operands([shape, index]).result(&element).value();
+    if element.is_index() {
+        return size;
+    }
+    rw.create("arith.index_cast").operand(size).result(Type::index()).value()
 }

@@ -158,3 +158,14 @@ pub fn reduction_mismatch(full: &Type, reduced: &Type) -> Option<Mismatch> {
         (full.element() != reduced.element()).then_some(Mismatch::Element)
     }
 }
+
+/// For each of `rank` dimensions, whether it is among `dims`.
+pub fn listed(rank: usize, dims: &[i64]) -> Vec<bool> {
+    let mut is_listed = vec![false; rank];
+    for &dim in dims {
+        if let Some(flag) = is_listed.get_mut(dim as usize) {
+            *flag = true;
+        }
+    }
+    is_listed
+}

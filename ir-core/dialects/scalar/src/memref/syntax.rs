@@ -1,5 +1,7 @@
 //! The syntax that a format cannot express, and the names of results.
 
+use super::prefetch;
+use crate::syntax::{print_results, ranked_memref_type};
 use ir::affine::AffineMap;
 use ir::parse::{Delimiter, Operand, Parser, Tok};
 use ir::print::{Printer, RegionStyle};
@@ -94,11 +96,7 @@ fn parse_scope(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
 
 fn print_scope(printer: &mut Printer<'_>, op: OpRef<'_>) {
     printer.write(" ");
-    if !op.results().is_empty() {
-        printer.write(" -> (");
-        printer.value_types(op.results());
-        printer.write(")");
-    }
+    print_results(printer, op);
     printer.write(" ");
     printer.region(op.region(0), RegionStyle::new(false, !op.results().is_empty()));
     printer.attr_dict(op.attrs(), &[]);
@@ -177,22 +175,10 @@ fn print_dma_start(printer: &mut Printer<'_>, op: OpRef<'_>) {
     printer.value_types(&buffers);
 }
 
-/// A ranked memref type.
-fn memref_type(parser: &mut Parser<'_>) -> Checked<Type> {
-    let start = parser.span();
-    let ty = parser.ty()?;
-    if ty.is_memref() && ty.rank().is_some() {
-        return Ok(ty);
-    }
-    let message =
-        format!("invalid kind of type specified: expected builtin.memref, but found '{ty}'");
-    Err(parser.error(start, message))
-}
-
 fn parse_atomic(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
     let access = Access::parse(parser)?;
     parser.expect(Tok::Colon)?;
-    let ty = memref_type(parser)?;
+    let ty = ranked_memref_type(parser, parser.span())?;
     access.add_to(parser, state, &ty);
     state.regions.push(parser.region(&[])?);
     state.result_types.push(ty.element_or_self().clone());
@@ -211,40 +197,17 @@ fn print_atomic(printer: &mut Printer<'_>, op: OpRef<'_>) {
 
 fn parse_prefetch(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
     let access = Access::parse(parser)?;
-    parser.expect(Tok::Comma)?;
-    let direction = parser.keyword()?;
-    parser.expect(Tok::Comma)?;
-    parser.expect_keyword("locality")?;
-    parser.expect(Tok::Less)?;
-    state.attrs.set("localityHint", parser.attr_of(Some(&Type::i32()))?);
-    parser.expect(Tok::Greater)?;
-    parser.expect(Tok::Comma)?;
-    let cache = parser.keyword()?;
-    parser.attr_dict(&mut state.attrs)?;
+    prefetch::parse_hints(parser, state)?;
     parser.expect(Tok::Colon)?;
-    let ty = memref_type(parser)?;
+    let ty = ranked_memref_type(parser, parser.span())?;
     access.add_to(parser, state, &ty);
-    if !matches!(direction, "read" | "write") {
-        return Err(parser.error(parser.name_span(), "rw specifier has to be 'read' or 'write'"));
-    }
-    if !matches!(cache, "data" | "instr") {
-        return Err(parser.error(parser.name_span(), "cache type has to be 'data' or 'instr'"));
-    }
-    state.attrs.set("isWrite", Attr::bool(direction == "write"));
-    state.attrs.set("isDataCache", Attr::bool(cache == "data"));
     Ok(())
 }
 
 fn print_prefetch(printer: &mut Printer<'_>, op: OpRef<'_>) {
-    let is_set = |name| op.attr(name).and_then(Attr::as_bool) == Some(true);
-    let direction = if is_set("isWrite") { "write" } else { "read" };
-    let cache = if is_set("isDataCache") { "data" } else { "instr" };
     printer.write(" ");
     print_access(printer, op.operands());
-    write!(printer, ", {direction}, locality<{}>, {cache}", op.int("localityHint").unwrap_or(0));
-    printer.attr_dict(op.attrs(), &["localityHint", "isWrite", "isDataCache"]);
-    printer.write(" : ");
-    printer.ty(op.operand_type(0));
+    prefetch::print_hints(printer, op, &[]);
 }
 
 fn parse_transpose(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
@@ -252,7 +215,7 @@ fn parse_transpose(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
     let permutation: AffineMap = parser.affine_map_literal()?;
     parser.attr_dict(&mut state.attrs)?;
     parser.expect(Tok::Colon)?;
-    let source_type = memref_type(parser)?;
+    let source_type = ranked_memref_type(parser, parser.span())?;
     parser.add_operands(state, &[source], &source_type);
     parser.expect_keyword("to")?;
     state.result_types.push(parser.ty()?);

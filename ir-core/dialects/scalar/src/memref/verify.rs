@@ -76,7 +76,9 @@ fn realloc(op: OpRef<'_>) -> Checked {
 fn global(op: OpRef<'_>) -> Checked {
     let Some(ty) = op.type_attr("type") else { return Ok(()) };
     require!(op, ty.has_static_shape(), "type should be static shaped memref, but got '{ty}'");
-    let Some(value) = op.attr("initial_value").filter(|value| !value.is_unit()) else {
+    let Some(value) =
+        op.attr("initial_value").filter(|value| !value.is_unit() && !value.has_opaque())
+    else {
         return Ok(());
     };
     let Some(given) = value.ty().filter(|_| value.is_elements()) else {
@@ -158,6 +160,9 @@ fn generic_atomic_rmw(op: OpRef<'_>) -> Checked {
         op.body.ty(current) == op.result_type(0),
         "expected block argument of the same type result type"
     );
+    if op.body.children(op.id).all(|inner| op.body.op(inner).is_effect_free()) {
+        return Ok(());
+    }
     let inside = op.body.post_order(op.id).into_iter().filter(|&inner| inner != op.id);
     let is_known = |inner: OpRef<'_>| {
         let mut is_known = true;

@@ -163,18 +163,7 @@ fn reshape_by_operand(op: OpRef<'_>) -> Checked {
     require!(op, layout::is_identity(source), "source memref type should have identity affine map");
     let Some(rank) = result.rank() else { return Ok(()) };
     require!(op, layout::is_identity(result), "result memref type should have identity affine map");
-    let length = sizes(op.operand_type(1))[0];
-    require!(
-        op,
-        length != DYNAMIC,
-        "cannot use shape operand with dynamic length to reshape to statically-ranked memref type"
-    );
-    require!(
-        op,
-        length == rank as i64,
-        "length of shape operand differs from the result's memref rank"
-    );
-    Ok(())
+    reshape::verify_shape_length(op, rank, "memref")
 }
 
 fn collapse_shape(op: OpRef<'_>) -> Checked {

@@ -1,29 +1,14 @@
 //! How often loops run.
 
+use crate::memref::mixed::{self, Mixed};
 use ir::num::ApInt;
-use ir::{Body, DYNAMIC, OpRef, Rewriter, ValueId};
+use ir::{Body, OpRef};
 
-/// A bound or step of one dimension of a loop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bound {
-    Static(i64),
-    Dynamic(ValueId),
-}
-
-impl Bound {
-    fn constant(self, body: &Body) -> Option<ApInt> {
-        match self {
-            Bound::Static(number) => Some(ApInt::from_i64(64, number)),
-            Bound::Dynamic(value) => body.constant(value)?.as_int().cloned(),
-        }
-    }
-
-    /// The bound as a value; a static one becomes a new constant.
-    pub fn value(self, rw: &mut Rewriter<'_>) -> ValueId {
-        match self {
-            Bound::Static(number) => crate::arith::constant_index(rw, number),
-            Bound::Dynamic(value) => value,
-        }
+/// The number of a bound or step, at the width of its type.
+fn constant(body: &Body, bound: Mixed) -> Option<ApInt> {
+    match bound {
+        Mixed::Static(number) => Some(ApInt::from_i64(64, number)),
+        Mixed::Dynamic(value) => body.constant(value)?.as_int().cloned(),
     }
 }
 
@@ -34,20 +19,14 @@ pub(super) const FORALL_BOUNDS: [(&str, &str); 3] = [
 ];
 
 /// The lower bound, upper bound and step of each dimension of an `scf.forall` or `scf.parallel`.
-pub fn dimensions(op: OpRef<'_>) -> Vec<[Bound; 3]> {
-    let list =
-        |slot: usize| -> Vec<Bound> {
-            let mut values = op.operand_group(slot).iter().map(|&value| Bound::Dynamic(value));
-            if op.is("scf.parallel") {
-                return values.collect();
-            }
-            let numbers = op.ints(FORALL_BOUNDS[slot].0).iter();
-            numbers
-                .map_while(|&number| {
-                    if number == DYNAMIC { values.next() } else { Some(Bound::Static(number)) }
-                })
-                .collect()
-        };
+pub fn dimensions(op: OpRef<'_>) -> Vec<[Mixed; 3]> {
+    let list = |slot: usize| -> Vec<Mixed> {
+        let values = op.operand_group(slot);
+        match op.is("scf.parallel") {
+            true => values.iter().copied().map(Mixed::Dynamic).collect(),
+            false => mixed::join(op.ints(FORALL_BOUNDS[slot].0), values),
+        }
+    };
     list(0)
         .into_iter()
         .zip(list(1))
@@ -57,15 +36,15 @@ pub fn dimensions(op: OpRef<'_>) -> Vec<[Bound; 3]> {
 }
 
 /// `upper - lower`, or zero if that is negative, as an unsigned number.
-fn distance(body: &Body, lower: Bound, upper: Bound, is_signed: bool) -> Option<ApInt> {
-    if let (Some(lower), Some(upper)) = (lower.constant(body), upper.constant(body)) {
+fn distance(body: &Body, lower: Mixed, upper: Mixed, is_signed: bool) -> Option<ApInt> {
+    if let (Some(lower), Some(upper)) = (constant(body, lower), constant(body, upper)) {
         let runs = if is_signed { lower.slt(&upper) } else { lower.ult(&upper) };
         return Some(if runs { upper.sub(&lower) } else { ApInt::zero(lower.width()) });
     }
-    let (Bound::Dynamic(lower), Bound::Dynamic(upper)) = (lower, upper) else { return None };
+    let (Mixed::Dynamic(lower), Mixed::Dynamic(upper)) = (lower, upper) else { return None };
     let sum = body.defined_by(upper, "arith.addi").filter(|sum| sum.operand(0) == lower)?;
     let no_wrap = if is_signed { 1 } else { 2 };
-    let added = Bound::Dynamic(sum.operand(1)).constant(body)?;
+    let added = constant(body, Mixed::Dynamic(sum.operand(1)))?;
     let added = if is_signed && added.is_negative() { ApInt::zero(added.width()) } else { added };
     (sum.enum_value("overflowFlags")? & no_wrap != 0).then_some(added)
 }
@@ -73,7 +52,7 @@ fn distance(body: &Body, lower: Bound, upper: Bound, is_signed: bool) -> Option<
 /// `None` also for a step that is not positive, which gives the loop no meaning.
 pub(super) fn trip_count(
     body: &Body,
-    [lower, upper, step]: [Bound; 3],
+    [lower, upper, step]: [Mixed; 3],
     is_signed: bool,
 ) -> Option<u64> {
     if lower == upper {
@@ -83,13 +62,13 @@ pub(super) fn trip_count(
     if distance.is_zero() {
         return Some(0);
     }
-    let step = step.constant(body).filter(|step| !(is_signed && step.is_negative()))?;
+    let step = constant(body, step).filter(|step| !(is_signed && step.is_negative()))?;
     distance.udiv_ceil(&step)?.to_u64()
 }
 
 /// How often an `scf.for` runs, if that is known.
 pub fn for_trip_count(op: OpRef<'_>) -> Option<u64> {
-    let bounds = [0, 1, 2].map(|index| Bound::Dynamic(op.operand(index)));
+    let bounds = [0, 1, 2].map(|index| Mixed::Dynamic(op.operand(index)));
     trip_count(op.body, bounds, op.attr("unsignedCmp").is_none())
 }
 

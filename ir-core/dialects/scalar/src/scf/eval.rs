@@ -1,5 +1,6 @@
 //! What each op does in a run. Parallel loops run in order.
 
+use super::flow::picked_region;
 use ir::interpret::{Eval, Flow, Machine, Run, Stop, Value};
 use ir::spec::Hooks;
 use ir::{ApInt, OpRef};
@@ -14,9 +15,7 @@ pub(super) fn bind(hooks: &mut Hooks) {
         machine.enter(op, usize::from(machine.int(op.operand(0))? == 0))
     }));
     hooks.op("index_switch").interface(Eval(|machine, op| {
-        let selector = machine.int(op.operand(0))?;
-        let case = op.ints("cases").iter().position(|&case| case == selector);
-        machine.enter(op, case.map_or(0, |case| case + 1))
+        machine.enter(op, picked_region(op, machine.int(op.operand(0))?))
     }));
     hooks.op("for").interface(Eval(counted_loop));
     hooks.op("while").interface(Eval(while_loop));

@@ -1,9 +1,8 @@
 //! Where control goes in each `scf` op.
 
+use ir::OpRef;
 use ir::interfaces::{Edge, Edges};
-use ir::{Attr, OpRef};
-
-type Constants<'a> = &'a [Option<Attr>];
+use ir::rewrite::Constants;
 
 fn leave(terminator: OpRef<'_>) -> Edges {
     Edges::from_iter([Edge::to_results(0..terminator.operands().len())])

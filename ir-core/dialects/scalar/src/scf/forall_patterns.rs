@@ -1,30 +1,29 @@
 //! Canonicalization of `scf.forall`.
 
-use super::bounds::{Bound, FORALL_BOUNDS, dimensions, trip_count};
+use super::bounds::{FORALL_BOUNDS, dimensions, trip_count};
 use super::patterns::{retype, uncast};
 use super::{block_of, terminator_of};
+use crate::memref::mixed::{self, Mixed};
 use ir::rewrite::Values;
-use ir::{Attr, DYNAMIC, OpId, OpRef, Rewriter, ValueId};
+use ir::{Attr, Def, OpId, OpRef, Rewriter, ValueId};
 
 /// The arguments that stand for the shared outputs.
 pub(super) fn shared_arguments(op: OpRef<'_>) -> &[ValueId] {
     op.region_arguments(0).get(op.ints("staticLowerBound").len()..).unwrap_or(&[])
 }
 
-fn set_dimensions(rw: &mut Rewriter<'_>, op: OpId, dimensions: &[[Bound; 3]]) {
+/// The number of the shared output that `value` stands for in the body of `op`.
+pub(super) fn shared_position(op: OpRef<'_>, value: ValueId) -> Option<usize> {
+    let Def::Argument(block, index) = op.body.def(value) else { return None };
+    let position = (index as usize).checked_sub(op.ints("staticLowerBound").len());
+    position.filter(|_| op.entry_block(0) == Some(block))
+}
+
+fn set_dimensions(rw: &mut Rewriter<'_>, op: OpId, dimensions: &[[Mixed; 3]]) {
     for (part, (attr, slot)) in FORALL_BOUNDS.into_iter().enumerate() {
-        let (mut numbers, mut values) = (Vec::new(), Values::new());
-        for bounds in dimensions {
-            match bounds[part] {
-                Bound::Static(number) => numbers.push(number),
-                Bound::Dynamic(value) => {
-                    numbers.push(DYNAMIC);
-                    values.push(value);
-                }
-            }
-        }
-        rw.set_attr(op, attr, Attr::i64_array(&numbers));
-        rw.set_group(op, slot, &values);
+        let list = Vec::from_iter(dimensions.iter().map(|bounds| bounds[part]));
+        rw.set_attr(op, attr, mixed::attr(&list));
+        rw.set_group(op, slot, &mixed::values(&list));
     }
 }
 
@@ -58,14 +57,8 @@ pub(super) fn share_uncast_tensors(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 }
 
 pub(super) fn constant_bounds(rw: &mut Rewriter<'_>, op: OpId) -> bool {
-    let (mut bounds, mut changed) = (dimensions(rw.op(op)), false);
-    for bound in bounds.as_flattened_mut() {
-        if let Bound::Dynamic(value) = *bound
-            && let Some(number) = rw.constant_int(value).filter(|&number| number != DYNAMIC)
-        {
-            (*bound, changed) = (Bound::Static(number), true);
-        }
-    }
+    let mut bounds = dimensions(rw.op(op));
+    let changed = mixed::fold_constants(rw, bounds.as_flattened_mut(), i64::MIN);
     if changed {
         set_dimensions(rw, op, &bounds);
     }
@@ -124,14 +117,16 @@ pub(super) fn trivial_dimensions(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     if !counts.is_empty() && !counts.contains(&Some(1)) {
         return false;
     }
-    fix_single_variables(rw, op);
-    rw.erase_arguments(block, is_single);
-    bounds = (0..)
-        .zip(bounds)
-        .filter(|&(dimension, _)| !is_single(dimension))
-        .map(|(_, it)| it)
-        .collect();
-    set_dimensions(rw, op, &bounds);
+    if !counts.is_empty() {
+        fix_single_variables(rw, op);
+        rw.erase_arguments(block, is_single);
+        bounds = (0..)
+            .zip(bounds)
+            .filter(|&(dimension, _)| !is_single(dimension))
+            .map(|(_, it)| it)
+            .collect();
+        set_dimensions(rw, op, &bounds);
+    }
     let is_insert = |update| rw.op(update).is("tensor.parallel_insert_slice");
     if bounds.is_empty() && rw.children(terminator_of(rw.op(op), 0)).all(is_insert) {
         inline_body(rw, op, outputs);
@@ -141,8 +136,7 @@ pub(super) fn trivial_dimensions(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 
 fn inline_body(rw: &mut Rewriter<'_>, op: OpId, outputs: Values) {
     let (block, end) = (block_of(rw.op(op), 0), terminator_of(rw.op(op), 0));
-    let output_of =
-        |update: OpId| rw.arguments(block).iter().position(|&it| it == rw.op(update).operand(1));
+    let output_of = |update: OpId| shared_position(rw.op(op), rw.op(update).operand(1));
     let updates =
         Vec::from_iter(rw.children(end).filter_map(|update| Some((update, output_of(update)?))));
     rw.inline_block(block, rw.point_before(op), &outputs);
@@ -166,7 +160,7 @@ pub(super) fn fix_single_variables(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     for (dimension, bounds) in dimensions(rw.op(op)).into_iter().enumerate() {
         let variable = rw.op(op).region_arguments(0)[dimension];
         if rw.is_used(variable) && trip_count(rw, bounds, true) == Some(1) {
-            let lower = bounds[0].value(rw);
+            let lower = bounds[0].materialize(rw);
             rw.replace_all_uses(variable, lower);
         }
     }

@@ -1,16 +1,10 @@
 //! Canonicalization of `scf.if`.
 
-use super::{block_of, if_op, terminator_of, yield_op, yielded};
-use crate::arith::constant_bool;
+use super::{block_of, if_op, result_number, terminator_of, yield_op, yielded};
+use crate::arith::{constant_bool, negated, not, select};
 use crate::cf::{is_true, uses_by};
 use ir::rewrite::Values;
-use ir::{Attr, BlockId, Body, OpId, OpRef, RegionId, Rewriter, Use, ValueId};
-
-/// `%x` for `arith.xori %x, true`.
-fn negated(body: &Body, value: ValueId) -> Option<ValueId> {
-    let not = body.defined_by(value, "arith.xori")?;
-    is_true(body, not.operand(1))?.then(|| not.operand(0))
-}
+use ir::{BlockId, Body, OpId, OpRef, RegionId, Rewriter, Use, ValueId};
 
 /// `if (not c) A else B` becomes `if c B else A`.
 pub fn swap_negated_branches(rw: &mut Rewriter<'_>, op: OpId) -> bool {
@@ -51,6 +45,9 @@ pub(super) fn replace_in_region(
     }
 }
 
+/// From this many `if`s on one condition in a row, handling them one by one would cost their square.
+const LONG_RUN: usize = 32;
+
 /// Joins an `if` to the one before it, when their conditions are equal or opposite.
 pub(super) fn combine_adjacent(rw: &mut Rewriter<'_>, next: OpId) -> bool {
     let Some(first) = rw.previous_op(next).filter(|&op| rw.op(op).is("scf.if")) else {
@@ -62,6 +59,29 @@ pub(super) fn combine_adjacent(rw: &mut Rewriter<'_>, next: OpId) -> bool {
     if condition != other && !is_opposite {
         return false;
     }
+    let tests_it = |&op: &OpId| rw.op(op).is("scf.if") && rw.op(op).operand(0) == condition;
+    let mut run = Vec::from_iter(
+        std::iter::successors(Some(first), |&op| rw.next_op(op)).take_while(tests_it),
+    );
+    if run.len() < LONG_RUN {
+        run = vec![first, next];
+    }
+    // In pairs, so that no result is moved more often than the run can be halved.
+    while run.len() > 1 {
+        let combine = |pair: &[OpId]| match *pair {
+            [first, next] => combine_pair(rw, first, next),
+            _ => pair[0],
+        };
+        run = run.chunks(2).map(combine).collect();
+    }
+    true
+}
+
+/// The one `if` in place of two adjacent ones, whose conditions are equal or else opposite.
+fn combine_pair(rw: &mut Rewriter<'_>, first: OpId, next: OpId) -> OpId {
+    let condition = rw.op(first).operand(0);
+    let is_opposite = condition != rw.op(next).operand(0);
+    rw.at(next);
     let (early, late) = (rw.results_of(first), rw.results_of(next));
     let sources = [0, 1].map(|branch| rw.op(next).region(branch ^ usize::from(is_opposite)));
     for (branch, &source) in sources.iter().enumerate() {
@@ -83,7 +103,7 @@ pub(super) fn combine_adjacent(rw: &mut Rewriter<'_>, next: OpId) -> bool {
     let results = rw.results_of(combined);
     rw.replace_op(first, &results[..early.len()]);
     rw.replace_op(next, &results[early.len()..]);
-    true
+    combined
 }
 
 fn append_branch(rw: &mut Rewriter<'_>, block: BlockId, source: BlockId) {
@@ -119,13 +139,14 @@ fn may_be_poison(body: &Body, value: ValueId) -> bool {
             || has_flags("fastmath")
             || op.attr("isExact").is_some()
             || (is_shift && !is_safe_amount())
-            || seen.len() > MOST_OPS
         {
             return true;
         }
         let inner = (0..op.regions().len()).flat_map(|region| yielded(op, region));
         for source in op.operands().iter().copied().chain(inner) {
-            if !seen.contains(&source) {
+            if seen.len() > MOST_OPS {
+                return true;
+            } else if !seen.contains(&source) {
                 seen.push(source);
             }
         }
@@ -146,7 +167,7 @@ pub(super) fn combine_nested(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let (mut then_values, else_values) = (yielded(outer, 0), yielded(outer, 1));
     let (inner_then, inner_else, mut selected) = (yielded(inner, 0), yielded(inner, 1), Vec::new());
     for (index, value) in then_values.iter_mut().enumerate() {
-        match inner.results().iter().position(|result| result == value) {
+        match result_number(rw, inner.id, *value) {
             Some(at) if inner_else[at] == else_values[index] => *value = inner_then[at],
             Some(_) => return false,
             None => selected.push(index),
@@ -175,14 +196,8 @@ pub(super) fn combine_nested(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     true
 }
 
-fn select(rw: &mut Rewriter<'_>, condition: ValueId, chosen: ValueId, other: ValueId) -> ValueId {
-    let ty = rw.ty(chosen).clone();
-    rw.create("arith.select").operands([condition, chosen, other]).result(ty).value()
-}
-
 /// Inside each branch the condition is known.
 pub(super) fn propagate_condition(rw: &mut Rewriter<'_>, op: OpId) -> bool {
-    const LONG_RUN: usize = 32;
     let condition = rw.op(op).operand(0);
     // A long run of ifs on one condition is joined first, so that its ops are searched only once.
     let is_joined_next = rw.uses(condition).nth(LONG_RUN).is_some()
@@ -264,14 +279,10 @@ pub(super) fn forward_results(rw: &mut Rewriter<'_>, op: OpId) -> bool {
         if !rw.is_used(result) {
             continue;
         }
-        let flag = |value| rw.constant(value).as_ref().and_then(Attr::as_bool);
-        let value = match (flag(chosen), flag(other)) {
+        let value = match (is_true(rw, chosen), is_true(rw, other)) {
             _ if chosen == other => chosen,
             (Some(true), Some(false)) => condition,
-            (Some(false), Some(true)) => {
-                let one = constant_bool(rw, true);
-                rw.create("arith.xori").operands([condition, one]).result(ir::Type::i1()).value()
-            }
+            (Some(false), Some(true)) => not(rw, condition),
             _ => continue,
         };
         rw.replace_all_uses(result, value);

@@ -12,16 +12,16 @@ mod print;
 mod verify;
 mod while_patterns;
 
-pub use bounds::{Bound, dimensions, for_trip_count};
+pub use bounds::{dimensions, for_trip_count};
 pub use build::{for_loop, if_op, parallel, yield_op};
 pub use if_patterns::swap_negated_branches;
 pub use patterns::{flatten_execute_region, inline_reductions};
 
 use ir::interfaces::{LoopLike, RegionBranch, simplify_forwarded_values, verify_region_branch};
 use ir::rewrite::{AlwaysApplied, Values};
-use ir::{BlockId, Dialect, Hooks, OpId, OpRef};
+use ir::{BlockId, Body, Def, Dialect, Hooks, OpId, OpRef, ValueId};
 
-pub static DIALECT: Dialect = Dialect::new("scf", &[include_str!("scf.ops")], &[], bind);
+pub static DIALECT: Dialect = Dialect::new("scf", &[include_str!("ops.decl")], &[], bind);
 
 fn bind(hooks: &mut Hooks) {
     eval::bind(hooks);
@@ -139,4 +139,12 @@ pub fn terminator_of(op: OpRef<'_>, region: usize) -> OpId {
 /// The operands of a region's terminator; none if the region is empty.
 fn yielded(op: OpRef<'_>, region: usize) -> Values {
     op.region_terminator(region).map_or(Values::new(), |end| end.operands().into())
+}
+
+/// Which result of `op` the value is, if any.
+fn result_number(body: &Body, op: OpId, value: ValueId) -> Option<usize> {
+    match body.def(value) {
+        Def::Result(maker, index) if maker == op => Some(index as usize),
+        _ => None,
+    }
 }

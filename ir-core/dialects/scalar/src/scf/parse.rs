@@ -1,8 +1,9 @@
 //! Reads the custom syntax of `scf` ops.
 
 use super::bounds::FORALL_BOUNDS;
+use crate::memref::mixed;
 use ir::parse::{Argument, Delimiter, Operand, Parser, Tok};
-use ir::{Attr, Checked, DYNAMIC, OpState, RegionId, Type};
+use ir::{Attr, Checked, OpState, RegionId, Type};
 
 /// A region whose terminator may be left out.
 fn body(parser: &mut Parser<'_>, state: &OpState, arguments: &[Argument]) -> Checked<RegionId> {
@@ -68,17 +69,6 @@ pub(super) fn for_loop(parser: &mut Parser<'_>, state: &mut OpState) -> Checked 
     parser.attr_dict(&mut state.attrs)
 }
 
-/// `(4, %n)`
-fn mixed_bounds(parser: &mut Parser<'_>, state: &mut OpState) -> Checked<Vec<i64>> {
-    let list = parser.list(Delimiter::Paren, |parser| match parser.optional_operand()? {
-        Some(operand) => Ok((DYNAMIC, Some(operand))),
-        None => Ok((parser.i64()?, None)),
-    })?;
-    let operands = Vec::from_iter(list.iter().filter_map(|(_, operand)| *operand));
-    parser.add_operands(state, &operands, &Type::index());
-    Ok(list.into_iter().map(|(number, _)| number).collect())
-}
-
 pub(super) fn forall(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
     let mut arguments = induction_variables(parser)?;
     let (mut bounds, mut sizes) = ([0, 0, 1].map(|number| vec![number; arguments.len()]), [0; 4]);
@@ -90,9 +80,9 @@ pub(super) fn forall(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
             (false, 0) => parser.expect(Tok::Equal)?,
             (false, _) => parser.expect_keyword(keyword)?,
         }
-        let before = state.operands.len();
-        bounds[part] = mixed_bounds(parser, state)?;
-        sizes[part] = state.operands.len() - before;
+        let (entries, operands) = mixed::parse(parser, Delimiter::Paren)?;
+        parser.add_operands(state, &operands, &Type::index());
+        (bounds[part], sizes[part]) = (entries, operands.len());
     }
     let start = parser.span();
     if parser.eat_keyword("shared_outs") {

@@ -3,8 +3,9 @@
 use super::bounds::{dimensions, for_trip_count, trip_count};
 use super::{block_of, flow, parallel, terminator_of, yielded};
 use crate::cf::branch;
+use crate::memref::shape::{cast, is_as_static};
 use ir::rewrite::Values;
-use ir::{DYNAMIC, OpId, Rewriter, Type, ValueId};
+use ir::{OpId, Rewriter, Type, ValueId};
 
 /// A loop that runs at most once, or that only yields values from outside.
 pub(super) fn trivial_for(rw: &mut Rewriter<'_>, op: OpId) -> bool {
@@ -30,17 +31,8 @@ pub(super) fn trivial_for(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 pub(super) fn uncast(body: &ir::Body, value: ValueId) -> Option<ValueId> {
     let source = body.defined_by(value, "tensor.cast")?.operand(0);
     let (from, to) = (body.ty(source), body.ty(value));
-    let (known, claimed) = (from.shape()?, to.shape()?);
-    let forgets = known.len() == claimed.len()
-        && known
-            .iter()
-            .zip(claimed)
-            .all(|(&known, &claimed)| known != DYNAMIC || claimed == DYNAMIC);
+    let forgets = is_as_static(from.shape()?, to.shape()?);
     (forgets && from != to && from.encoding() == to.encoding()).then_some(source)
-}
-
-pub(super) fn cast(rw: &mut Rewriter<'_>, value: ValueId, ty: &Type) -> ValueId {
-    rw.create("tensor.cast").operand(value).result(ty).value()
 }
 
 /// Gives a value another type, and its users a cast back to the old one, at the insertion point.
@@ -55,25 +47,27 @@ pub(super) fn retype(rw: &mut Rewriter<'_>, value: ValueId, ty: &Type) {
 /// A loop carries a tensor with the sizes that were known before it was cast.
 pub(super) fn carry_uncast_tensor(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
-    let mut carried = view.operands()[3..].iter().zip(view.results()).enumerate();
-    let found = carried.find_map(|(index, (&init, &result))| {
+    let carried = view.operands()[3..].iter().zip(view.results()).enumerate();
+    let found = carried.filter_map(|(index, (&init, &result))| {
         let source = uncast(rw, init)?;
         // The body may yield other sizes; a cast of the result back to these says that it does not.
         let user = rw.op(rw.only_use(result)?.op);
         let keeps_sizes = user.is("tensor.cast") && user.result_type(0) == rw.ty(source);
         keeps_sizes.then_some((index, source, result))
     });
-    let Some((index, source, result)) = found else { return false };
-    let (ty, block, end) = (rw.ty(source).clone(), block_of(view, 0), terminator_of(view, 0));
-    rw.set_operand(op, 3 + index, source);
-    rw.at_start(block);
-    retype(rw, rw.arguments(block)[1 + index], &ty);
-    rw.before(end);
-    let next = cast(rw, rw.op(end).operand(index), &ty);
-    rw.set_operand(end, index, next);
-    rw.after(op);
-    retype(rw, result, &ty);
-    true
+    let (found, block, end) = (Vec::from_iter(found), block_of(view, 0), terminator_of(view, 0));
+    for &(index, source, result) in &found {
+        let ty = rw.ty(source).clone();
+        rw.set_operand(op, 3 + index, source);
+        rw.at_start(block);
+        retype(rw, rw.arguments(block)[1 + index], &ty);
+        rw.before(end);
+        let next = cast(rw, rw.op(end).operand(index), &ty);
+        rw.set_operand(end, index, next);
+        rw.after(op);
+        retype(rw, result, &ty);
+    }
+    !found.is_empty()
 }
 
 /// Drops the dimensions of an `scf.parallel` that have one iteration, and the loop if one has none.

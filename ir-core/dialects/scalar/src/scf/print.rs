@@ -1,7 +1,9 @@
 //! Prints the custom syntax of `scf` ops.
 
-use super::bounds::{Bound, FORALL_BOUNDS, dimensions};
+use super::bounds::{FORALL_BOUNDS, dimensions};
 use super::forall_patterns::shared_arguments;
+use crate::memref::mixed::{self, Mixed};
+use crate::syntax::{print_assignments, print_results};
 use ir::print::{Printer, RegionStyle};
 use ir::spec::OPERAND_SEGMENTS;
 use ir::{OpRef, ValueId};
@@ -10,32 +12,6 @@ use ir::{OpRef, ValueId};
 fn body(printer: &mut Printer<'_>, op: OpRef<'_>, region: usize, shows_terminator: bool) {
     printer.write(" ");
     printer.region(op.region(region), RegionStyle::new(false, shows_terminator));
-}
-
-/// `<opening>%argument = %operand, ...)`, unless there are none.
-fn assignments(
-    printer: &mut Printer<'_>,
-    opening: &str,
-    arguments: &[ValueId],
-    operands: &[ValueId],
-) {
-    if !operands.is_empty() {
-        printer.write(opening);
-        printer.list(arguments.iter().zip(operands), |printer, (&argument, &operand)| {
-            printer.value(argument);
-            printer.write(" = ");
-            printer.value(operand);
-        });
-        printer.write(")");
-    }
-}
-
-fn results(printer: &mut Printer<'_>, op: OpRef<'_>) {
-    if !op.results().is_empty() {
-        printer.write(" -> (");
-        printer.value_types(op.results());
-        printer.write(")");
-    }
 }
 
 fn value_list(printer: &mut Printer<'_>, opening: &str, values: &[ValueId]) {
@@ -61,8 +37,8 @@ pub(super) fn for_loop(printer: &mut Printer<'_>, op: OpRef<'_>) {
         printer.write(word);
         printer.value(bound);
     }
-    assignments(printer, " iter_args(", &arguments[1..], &op.operands()[3..]);
-    results(printer, op);
+    print_assignments(printer, " iter_args(", &arguments[1..], &op.operands()[3..]);
+    print_results(printer, op);
     if !op.operand_type(0).is_index() {
         printer.write("  : ");
         printer.ty(op.operand_type(0));
@@ -74,23 +50,18 @@ pub(super) fn for_loop(printer: &mut Printer<'_>, op: OpRef<'_>) {
 pub(super) fn forall(printer: &mut Printer<'_>, op: OpRef<'_>) {
     let dimensions = dimensions(op);
     value_list(printer, " (", &op.region_arguments(0)[..dimensions.len()]);
-    let is = |bound: Bound, wanted: i64| match bound {
-        Bound::Static(number) => number == wanted,
-        Bound::Dynamic(value) => op.body.constant_int(value) == Some(wanted),
-    };
+    let is = |bound: Mixed, wanted: i64| bound.constant(op.body) == Some(wanted);
     let is_normalized = dimensions.iter().all(|&[lower, _, step]| is(lower, 0) && is(step, 1));
     let parts: &[_] =
         if is_normalized { &[(1, " in (")] } else { &[(0, " = ("), (1, " to ("), (2, " step (")] };
     for &(part, opening) in parts {
         printer.write(opening);
-        printer.list(&dimensions, |printer, bounds| match bounds[part] {
-            Bound::Static(number) => printer.display(number),
-            Bound::Dynamic(value) => printer.value(value),
-        });
+        let (entries, values) = FORALL_BOUNDS[part];
+        mixed::print(printer, op.ints(entries), op.group(values));
         printer.write(")");
     }
-    assignments(printer, " shared_outs(", shared_arguments(op), op.group("outputs"));
-    results(printer, op);
+    print_assignments(printer, " shared_outs(", shared_arguments(op), op.group("outputs"));
+    print_results(printer, op);
     body(printer, op, 0, !op.results().is_empty());
     let [lower, upper, step] = FORALL_BOUNDS.map(|(attr, _)| attr);
     printer.attr_dict(op.attrs(), &[OPERAND_SEGMENTS, lower, upper, step]);
@@ -104,7 +75,7 @@ pub(super) fn in_parallel(printer: &mut Printer<'_>, op: OpRef<'_>) {
 pub(super) fn if_op(printer: &mut Printer<'_>, op: OpRef<'_>) {
     printer.write(" ");
     printer.value(op.operand(0));
-    results(printer, op);
+    print_results(printer, op);
     body(printer, op, 0, !op.results().is_empty());
     if op.entry_block(1).is_some() {
         printer.write(" else");
@@ -126,7 +97,7 @@ pub(super) fn parallel(printer: &mut Printer<'_>, op: OpRef<'_>) {
 }
 
 pub(super) fn while_loop(printer: &mut Printer<'_>, op: OpRef<'_>) {
-    assignments(printer, " (", op.region_arguments(0), op.operands());
+    print_assignments(printer, " (", op.region_arguments(0), op.operands());
     printer.write(" : ");
     printer.function_type(&op.operand_types(), &op.result_types());
     body(printer, op, 0, true);

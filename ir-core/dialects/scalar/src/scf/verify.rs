@@ -1,10 +1,11 @@
 //! The checks of `scf` ops that their declarations do not state.
 
 use super::bounds::FORALL_BOUNDS;
-use super::forall_patterns::shared_arguments;
+use super::forall_patterns::shared_position;
+use crate::memref::mixed;
 use ir::interfaces::{differ, verify_carried, verify_region_branch};
 use ir::spec::Trait;
-use ir::{Attr, Checked, DYNAMIC, OpRef, require};
+use ir::{Attr, Checked, OpRef, require};
 
 pub(super) fn execute_region(op: OpRef<'_>) -> Checked {
     require!(op, op.entry_block(0).is_some(), "region needs to have at least one block");
@@ -69,16 +70,7 @@ pub(super) fn forall(op: OpRef<'_>) -> Checked {
     for (name, (attr, slot)) in
         ["lower bound", "upper bound", "step"].into_iter().zip(FORALL_BOUNDS)
     {
-        let (numbers, values) = (op.ints(attr), op.group(slot));
-        if numbers.len() != rank {
-            return Err(
-                op.plain_error(format!("expected {rank} {name} values, got {}", numbers.len()))
-            );
-        }
-        let dynamic = numbers.iter().filter(|&&number| number == DYNAMIC).count();
-        if values.len() != dynamic {
-            return Err(op.plain_error(format!("expected {dynamic} dynamic {name} values")));
-        }
+        mixed::verify(op, name, rank, op.ints(attr), op.group(slot).len())?;
     }
     Ok(())
 }
@@ -102,7 +94,7 @@ pub(super) fn in_parallel(op: OpRef<'_>) -> Checked {
     for update in op.body.children(op.id).map(|update| op.body.op(update)) {
         if update.is("tensor.parallel_insert_slice") {
             let is_shared =
-                update.operands().get(1).is_none_or(|it| shared_arguments(parent).contains(it));
+                update.operands().get(1).is_none_or(|&it| shared_position(parent, it).is_some());
             require!(update, is_shared, "may only insert into an output block argument");
         } else {
             let may_combine = update.has(Trait::Unknown) || update.spec.dialect.is_imported();

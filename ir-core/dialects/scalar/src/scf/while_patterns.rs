@@ -1,7 +1,7 @@
 //! Canonicalization of `scf.while`.
 
 use super::if_patterns::replace_in_region;
-use super::{block_of, terminator_of, yielded};
+use super::{block_of, result_number, terminator_of, yielded};
 use crate::arith::{Predicate, constant_bool};
 use ir::rewrite::Values;
 use ir::{Def, OpId, Rewriter, ValueId};
@@ -93,7 +93,7 @@ pub(super) fn sink_if(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     if branch.operand(0) != condition || has_else {
         return false;
     }
-    let (branch, region, results) = (branch.id, branch.region(0), rw.results_of(branch.id));
+    let (branch, region) = (branch.id, branch.region(0));
     let (mut captured, mut seen) = (Values::new(), HashSet::new());
     for inner in rw.ops(block_of(rw.op(branch), 0)) {
         rw.walk_post(inner, &mut |inner| {
@@ -111,7 +111,7 @@ pub(super) fn sink_if(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let (then_values, else_values) = (yielded(rw.op(branch), 0), yielded(rw.op(branch), 1));
     let mut operands = Values::from_slice(&[condition]);
     for (passed, argument) in pairs {
-        let result = results.iter().position(|&result| result == passed);
+        let result = result_number(rw, branch, passed);
         operands.push(result.map_or(passed, |at| else_values[at]));
         if let Some(at) = result {
             rw.replace_all_uses(argument, then_values[at]);

@@ -7,7 +7,7 @@ mod verify;
 use crate::tensor;
 use dialects_scalar::{arith, memref};
 use ir::effects::{Effect, EffectKind, Effects};
-use ir::spec::{Dialect, Hooks};
+use ir::spec::{Dialect, Hooks, OPERAND_SEGMENTS};
 use ir::{OpRef, Type};
 
 pub static DIALECT: Dialect = Dialect::new(
@@ -22,7 +22,7 @@ fn bind(hooks: &mut Hooks) {
     hooks.op("alloc_tensor").parse(syntax::parse_alloc_tensor).print(syntax::print_alloc_tensor);
     hooks.op("materialize_in_destination").effects(destination_effects);
     hooks.op("dealloc").infer(|_, state| {
-        let retained = *state.attrs.get("operandSegmentSizes")?.as_ints()?.get(2)?;
+        let retained = *state.attrs.get(OPERAND_SEGMENTS)?.as_ints()?.get(2)?;
         Some(vec![Type::i1(); state.operands.len().min(retained as usize)])
     });
     verify::bind(hooks);

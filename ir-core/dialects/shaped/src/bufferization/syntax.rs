@@ -2,6 +2,7 @@
 
 use ir::parse::{Delimiter, Parser, Tok};
 use ir::print::Printer;
+use ir::spec::OPERAND_SEGMENTS;
 use ir::{Checked, OpRef, OpState, Type};
 
 pub(super) fn parse_alloc_tensor(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
@@ -43,7 +44,7 @@ pub(super) fn print_alloc_tensor(printer: &mut Printer<'_>, op: OpRef<'_>) {
         printer.write(" size_hint=");
         printer.value(hint);
     }
-    printer.attr_dict(op.attrs(), &["operandSegmentSizes"]);
+    printer.attr_dict(op.attrs(), &[OPERAND_SEGMENTS]);
     printer.write(" : ");
     printer.ty(op.result_type(0));
 }

@@ -108,6 +108,9 @@ fn are_disjoint(a: &Slice, b: &Slice) -> bool {
         .any(|dim| span(a, dim).zip(span(b, dim)).is_some_and(|(a, b)| a.1 < b.0 || b.1 < a.0))
 }
 
+/// How far back a fill is looked for. Directly in a module, insertions may also form a cycle.
+const MAX_INSERTIONS: usize = 64;
+
 /// Inserts a tensor without its padding, where the output is still filled with the same value.
 pub(crate) fn insert_pad_into_fill(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let view = rw.op(op);
@@ -117,14 +120,13 @@ pub(crate) fn insert_pad_into_fill(rw: &mut Rewriter<'_>, op: OpId) -> bool {
         return false;
     };
     let (mut slice, [low, high], whole) = (Slice::of(view), margins(pad), view.operand(1));
-    let mut untouched = whole;
-    while let Some(earlier) = rw
-        .defined_by(untouched, "tensor.insert_slice")
-        .filter(|&it| are_disjoint(&Slice::of(it), &slice))
-    {
-        untouched = earlier.operand(1);
-    }
-    let pads_alike = fill_of(rw, untouched)
+    let before = |&tensor: &ValueId| {
+        let earlier = rw.defined_by(tensor, "tensor.insert_slice")?;
+        are_disjoint(&Slice::of(earlier), &slice).then(|| earlier.operand(1))
+    };
+    let mut earlier = std::iter::successors(Some(whole), before).take(MAX_INSERTIONS);
+    let pads_alike = earlier
+        .find_map(|tensor| fill_of(rw, tensor))
         .zip(uniform_padding(pad))
         .is_some_and(|(fill, it)| are_equal(rw, fill.operand(0), it));
     let cuts = low.iter().chain(&high).any(|margin| margin.constant(rw).is_some_and(|it| it < 0));

@@ -1,6 +1,6 @@
 //! Folds.
 
-use super::structure::{Structure, is_structured, operand_sizes};
+use super::structure::{is_structured, loop_size};
 use crate::tensor::resized_splat;
 use dialects_scalar::memref::fold_operand_casts;
 use dialects_scalar::memref::shape::sizes;
@@ -38,7 +38,5 @@ pub(super) fn copies(op: OpRef<'_>) -> bool {
 /// The position along a loop of one iteration is zero.
 fn index(op: OpRef<'_>, _: &[Option<Attr>]) -> Option<Fold> {
     let parent = op.parent().filter(|&parent| is_structured(parent))?;
-    let (operand, dim) = *Structure::of(parent).loop_sources()?.get(op.int("dim")? as usize)?;
-    (operand_sizes(parent.operand_type(operand)).get(dim) == Some(&1))
-        .then(|| Fold::constant(Attr::index(0)))
+    (loop_size(parent, op.int("dim")? as u32)? == 1).then(|| Fold::constant(Attr::index(0)))
 }

@@ -15,9 +15,7 @@ mod verify_contraction;
 mod verify_layout;
 
 pub(crate) use fill_patterns::insert_pad_into_fill;
-pub use structure::{
-    Structure, inputs_and_outputs, is_on_buffers, is_on_tensors, is_structured, operand_sizes,
-};
+pub use structure::{Structure, inputs_and_outputs, is_on_buffers, is_structured, operand_sizes};
 
 use crate::tensor;
 use dialects_scalar::{arith, memref};
@@ -35,7 +33,7 @@ fn bind(hooks: &mut Hooks) {
     hooks.attr_test("increasing", |attr| {
         attr.as_ints().is_some_and(|dims| dims.is_sorted_by(|a, b| a < b))
     });
-    hooks.op("Structured").effects(structure::effects).speculatable(is_on_tensors);
+    hooks.op("Structured").effects(structure::effects).speculatable(structure::is_on_tensors);
     hooks.op("softmax").effects(structure::effects);
     for named in named::NAMED {
         hooks.op(named.name).interface(*named);

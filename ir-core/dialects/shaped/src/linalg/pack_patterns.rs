@@ -1,14 +1,14 @@
 //! Canonicalization of `linalg.pack` and `linalg.unpack`.
 
 use super::patterns::with_operand_types;
-use super::structure::listed;
+
 use super::verify_layout::tiles;
 use crate::destination::output_for;
 use crate::tensor::casts::{precise_operands, with_operands};
 use crate::tensor::tensor_like;
 use dialects_scalar::memref::mixed::{self, Mixed};
 use dialects_scalar::memref::shape::sizes;
-use dialects_scalar::memref::slice::Slice;
+use dialects_scalar::memref::slice::{Slice, listed};
 use ir::spec::Hooks;
 use ir::{DYNAMIC, OpId, OpRef, Rewriter};
 

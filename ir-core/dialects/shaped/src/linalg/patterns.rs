@@ -1,12 +1,13 @@
 //! Canonicalization of structured ops.
 
 use super::fold::copies;
-use super::structure::{Structure, inputs_and_outputs, is_on_buffers, is_on_tensors, listed};
+use super::structure::{Structure, inputs_and_outputs, is_on_buffers, is_on_tensors};
 use crate::tensor::casts::{compute_on_precise_operands, is_as_precise, with_operands};
 use crate::tensor::tensor_like;
 use dialects_scalar::memref::shape::{self, cast, sizes};
+use dialects_scalar::memref::slice::listed;
 use ir::spec::Hooks;
-use ir::{Attr, DYNAMIC, OpId, OpRef, Rewriter, Type, ValueId};
+use ir::{Attr, DYNAMIC, Def, OpId, OpRef, Rewriter, Type, ValueId};
 
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks
@@ -124,8 +125,9 @@ fn identity(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     if maps.iter().any(|map| *map != maps[0] || !map.is_permutation()) {
         return false;
     }
-    let source_of = |yielded: &ValueId| {
-        view.region_arguments(0).iter().position(|it| it == yielded).map(|at| view.operand(at))
+    let source_of = |&yielded: &ValueId| match rw.def(yielded) {
+        Def::Argument(block, at) if Some(block) == end.block() => Some(view.operand(at as usize)),
+        _ => None,
     };
     let Some(sources) = end.operands().iter().map(source_of).collect::<Option<Vec<_>>>() else {
         return false;

@@ -4,7 +4,7 @@ use super::named::Named;
 use super::structure::{MEMOIZED_MAPS, default_maps, inputs_and_outputs, is_reduction, maps_attr};
 use dialects_scalar::memref::name_after_op;
 use ir::print::{Printer, RegionStyle};
-use ir::spec::Hooks;
+use ir::spec::{Hooks, OPERAND_SEGMENTS};
 use ir::{Attr, Attrs, OpRef, ValueId, joined};
 
 pub(super) fn bind(hooks: &mut Hooks) {
@@ -60,7 +60,7 @@ fn operands(printer: &mut Printer<'_>, op: OpRef<'_>) {
 }
 
 fn named(printer: &mut Printer<'_>, op: OpRef<'_>) {
-    let mut elided = vec!["operandSegmentSizes", MEMOIZED_MAPS];
+    let mut elided = vec![OPERAND_SEGMENTS, MEMOIZED_MAPS];
     if let Some(kind) = op.attr("kind").filter(|_| op.spec.is_inherent("kind")) {
         printer.write(" kind=");
         printer.attr(kind);
@@ -83,7 +83,7 @@ fn generic(printer: &mut Printer<'_>, op: OpRef<'_>) {
     const LEADING: [&str; 4] = ["doc", "indexing_maps", "iterator_types", "library_call"];
     let (mut leading, mut others) = (op.attrs().clone(), op.attrs().clone());
     leading.retain(|name, _| LEADING.contains(&name.as_str()));
-    others.retain(|name, _| !leading.contains(name) && name != "operandSegmentSizes");
+    others.retain(|name, _| !leading.contains(name) && name != OPERAND_SEGMENTS);
     let iterators = op.attr("iterator_types").and_then(Attr::as_array).unwrap_or(&[]);
     let word =
         |iterator| Attr::string(if is_reduction(iterator) { "reduction" } else { "parallel" });

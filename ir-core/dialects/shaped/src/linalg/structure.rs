@@ -2,6 +2,7 @@
 
 use super::named::Named;
 use dialects_scalar::memref::shape::sizes;
+use dialects_scalar::memref::slice::listed;
 use ir::affine::AffineMap;
 use ir::effects::{Effect, EffectKind, Effects};
 use ir::{Attr, Attrs, OpRef, Type, ValueId};
@@ -37,7 +38,7 @@ pub(super) fn argument_type(operand: &Type) -> Type {
 }
 
 /// Whether it has a tensor operand and no memref.
-pub fn is_on_tensors(op: OpRef<'_>) -> bool {
+pub(super) fn is_on_tensors(op: OpRef<'_>) -> bool {
     has_operand(op, Type::is_tensor) && !has_operand(op, Type::is_memref)
 }
 
@@ -100,7 +101,10 @@ impl Structure {
             "linalg.contract" => {
                 let maps: Vec<AffineMap> = maps();
                 let unused = |output: &AffineMap| {
-                    (0..output.dims).map(|dim| !output.uses_dim(dim)).collect()
+                    output.used_inputs()[..output.dims as usize]
+                        .iter()
+                        .map(|is_used| !is_used)
+                        .collect()
                 };
                 Structure { reductions: maps.last().map(unused).unwrap_or_default(), maps }
             }
@@ -113,9 +117,8 @@ impl Structure {
             }
             "linalg.broadcast" => from_input(without(&listed(rank, op.ints("dimensions")))),
             "linalg.transpose" => {
-                let order = op.ints("permutation");
-                let position = |dim| order.iter().position(|&it| it == dim).unwrap_or(0) as u32;
-                from_input(AffineMap::projection(rank as u32, (0..rank as i64).map(position)))
+                let order = op.ints("permutation").iter().map(|&dim| dim as u32);
+                from_input(AffineMap::projection(rank as u32, order).inverse_with_broadcast())
             }
             _ => match named.filter(|named| !named.is_pointwise()) {
                 Some(named) => Structure { maps: maps(), reductions: named.reductions() },
@@ -150,23 +153,31 @@ impl Structure {
     }
 }
 
+/// The number of loops. Like [`loop_size`], it does not build the maps of a `linalg.generic`, which may
+/// have many, since each `linalg.index` asks.
+pub(super) fn loop_count(op: OpRef<'_>) -> usize {
+    let listed =
+        op.attr("iterator_types").and_then(Attr::as_array).filter(|_| op.is("linalg.generic"));
+    listed.map_or_else(|| Structure::of(op).reductions.len(), <[Attr]>::len)
+}
+
+/// The size of the first dimension of an operand that loop number `dim` runs along.
+pub(super) fn loop_size(op: OpRef<'_>, dim: u32) -> Option<i64> {
+    let size = |(operand, map): (usize, &AffineMap)| {
+        operand_sizes(op.operand_type(operand)).get(map.result_of_dim(dim)?).copied()
+    };
+    match op.attr("indexing_maps").and_then(Attr::as_array).filter(|_| op.is("linalg.generic")) {
+        Some(maps) => maps.iter().filter_map(Attr::as_affine_map).enumerate().find_map(size),
+        None => Structure::of(op).maps.iter().enumerate().find_map(size),
+    }
+}
+
 pub(super) fn iterator(is_reduction: bool) -> Attr {
     super::DIALECT.make_attr("iterator_type", vec![Attr::i32(is_reduction.into())])
 }
 
 pub(super) fn is_reduction(iterator: &Attr) -> bool {
     iterator.instance().and_then(|it| it.params.first()?.as_i64()) == Some(1)
-}
-
-/// For each of `rank` dimensions, whether it is among `dims`.
-pub(super) fn listed(rank: usize, dims: &[i64]) -> Vec<bool> {
-    let mut is_listed = vec![false; rank];
-    for &dim in dims {
-        if let Some(flag) = is_listed.get_mut(dim as usize) {
-            *flag = true;
-        }
-    }
-    is_listed
 }
 
 fn without(dropped: &[bool]) -> AffineMap {

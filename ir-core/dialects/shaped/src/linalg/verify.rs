@@ -6,7 +6,7 @@ use super::structure::{
 use super::verify_contraction;
 use crate::destination;
 use dialects_scalar::memref::shape::sizes;
-use dialects_scalar::memref::slice::kept;
+use dialects_scalar::memref::slice::{kept, listed};
 use ir::affine::AffineMap;
 use ir::spec::Hooks;
 use ir::{Attr, Checked, DYNAMIC, OpRef, Trait, ValueId, joined, require};
@@ -159,7 +159,7 @@ fn yield_op(op: OpRef<'_>) -> Checked {
 
 fn index(op: OpRef<'_>) -> Checked {
     let Some(parent) = enclosing(op)? else { return Ok(()) };
-    let (dim, loops) = (op.int("dim").unwrap_or(0), Structure::of(parent).reductions.len());
+    let (dim, loops) = (op.int("dim").unwrap_or(0), structure::loop_count(parent));
     require!(
         op,
         dim < loops as i64,
@@ -233,7 +233,7 @@ fn reduce(op: OpRef<'_>) -> Checked {
         "dimensions for reduction should be in the range [0, {}].",
         input.len() as i64 - 1
     );
-    let reduced = kept(input, &structure::listed(input.len(), dims));
+    let reduced = kept(input, &listed(input.len(), dims));
     require!(
         op,
         reduced.len() == output.len(),
@@ -269,11 +269,7 @@ fn reduce(op: OpRef<'_>) -> Checked {
 fn transpose(op: OpRef<'_>) -> Checked {
     let (input, output, order) =
         (sizes(op.operand_type(0)), sizes(op.operand_type(1)), op.ints("permutation"));
-    require!(
-        op,
-        !structure::listed(order.len(), order).contains(&false),
-        "permutation is not valid"
-    );
+    require!(op, !listed(order.len(), order).contains(&false), "permutation is not valid");
     let rank = input.len();
     require!(
         op,
@@ -317,7 +313,7 @@ fn broadcast(op: OpRef<'_>) -> Checked {
             rank - 1
         );
     }
-    let is_added = structure::listed(rank, dims);
+    let is_added = listed(rank, dims);
     for (from, (to, &size)) in (0..rank).filter(|&dim| !is_added[dim]).zip(input).enumerate() {
         require!(
             op,

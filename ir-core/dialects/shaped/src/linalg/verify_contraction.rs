@@ -88,10 +88,11 @@ fn contract(op: OpRef<'_>) -> Checked {
             return fail("iteration spaces of provided affine_maps differ");
         }
     }
+    let used = Vec::from_iter(maps.iter().take(3).map(AffineMap::used_inputs));
     let mut contracts = false;
-    for dim in 0..loops {
-        let in_inputs = maps.iter().take(2).filter(|map| map.uses_dim(dim)).count();
-        match (in_inputs, maps.get(2).is_some_and(|output| output.uses_dim(dim))) {
+    for dim in 0..loops as usize {
+        let in_inputs = used.iter().take(2).filter(|used| used[dim]).count();
+        match (in_inputs, used.get(2).is_some_and(|output| output[dim])) {
             (0, false) => {
                 return fail(&format!(
                     "iteration space dim at index {dim} not used to access any operand"

@@ -1,9 +1,9 @@
 //! Verifiers of the ops that are not loop nests: packing, softmax and the Winograd transforms.
 
-use super::structure::listed;
 use crate::destination;
 use dialects_scalar::memref::mixed::{self, Mixed};
 use dialects_scalar::memref::shape::{self, sizes};
+use dialects_scalar::memref::slice::listed;
 use ir::spec::Hooks;
 use ir::{Checked, DYNAMIC, OpRef, Type, require};
 

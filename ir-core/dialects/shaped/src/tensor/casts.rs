@@ -42,7 +42,7 @@ pub(crate) fn precise_operands(op: OpRef<'_>) -> Option<Vec<ValueId>> {
 }
 
 /// The fold of an op that can take the source of any cast that only forgets sizes.
-pub fn fold_operand_casts(op: OpRef<'_>, _: &[Option<Attr>]) -> Option<Fold> {
+pub(crate) fn fold_operand_casts(op: OpRef<'_>, _: &[Option<Attr>]) -> Option<Fold> {
     precise_operands(op).map(Fold::operands)
 }
 

@@ -4,10 +4,9 @@ use super::casts::fold_operand_casts;
 use dialects_scalar::memref::shape::sizes;
 use dialects_scalar::memref::slice::Slice;
 use dialects_scalar::memref::{self, mixed, reshape_patterns};
+use ir::rewrite::Constants;
 use ir::spec::Hooks;
 use ir::{Attr, AttrKind, DYNAMIC, Fold, OpRef, Type, ValueId};
-
-type Constants<'a> = &'a [Option<Attr>];
 
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("dim").fold(dim);
@@ -31,9 +30,9 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("concat").fold(|op, _| (op.operands().len() == 1).then(|| unchanged(op))?);
     hooks.op("pad").fold(|op, _| {
         // A negative margin would shift the elements.
-        let cuts = super::margins(op)[0]
+        let cuts = super::margins(op)
             .iter()
-            .chain(&super::margins(op)[1])
+            .flatten()
             .any(|it| it.constant(op.body).is_some_and(|it| it < 0));
         (op.result_type(0).has_static_shape() && op.attr("nofold").is_none() && !cuts)
             .then(|| unchanged(op))?
@@ -46,7 +45,7 @@ pub(super) fn bind(hooks: &mut Hooks) {
 }
 
 /// The first operand, if the result has its type.
-fn unchanged(op: OpRef<'_>) -> Option<Fold> {
+pub(crate) fn unchanged(op: OpRef<'_>) -> Option<Fold> {
     (op.operand_type(0) == op.result_type(0)).then(|| Fold::value(op.operand(0)))
 }
 

@@ -8,11 +8,11 @@ mod slice_patterns;
 mod syntax;
 mod verify;
 
-pub use casts::fold_operand_casts;
-pub(crate) use fold::resized_splat;
+pub(crate) use casts::fold_operand_casts;
+pub(crate) use fold::{resized_splat, unchanged};
 pub(crate) use pad_patterns::{margins, sum, uniform_padding};
 pub use patterns::measure_earlier;
-pub(crate) use syntax::{add_elements, print_from_elements};
+pub(crate) use syntax::{parse_from_elements, print_from_elements};
 
 use dialects_scalar::{complex, memref};
 use ir::spec::{Dialect, Hooks};

@@ -45,11 +45,7 @@ pub fn measure_earlier(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     else {
         return skip_maker(rw, op, "tensor.cast", |source, _| source.rank() != Some(0));
     };
-    let element = rw.ty(shape).element_or_self().clone();
-    let mut size = rw.create("tensor.extract").operands([shape, index]).result(&element).value();
-    if !element.is_index() {
-        size = rw.create("arith.index_cast").operand(size).result(Type::index()).value();
-    }
+    let size = shape::read_size(rw, shape, index);
     rw.replace_op(op, &[size]);
     true
 }

@@ -1,10 +1,11 @@
 //! The syntax that a format cannot express, and the names of results.
 
 use dialects_scalar::memref::name_after_op;
-use ir::parse::{Delimiter, Operand, Parser, Tok};
+use dialects_scalar::syntax::type_of_kind;
+use ir::parse::{Delimiter, Parser, Tok};
 use ir::print::Printer;
 use ir::spec::Hooks;
-use ir::{Checked, OpRef, OpState, Span, Type};
+use ir::{Checked, OpRef, OpState, Type};
 
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("from_elements").parse(parse_from_elements).print(print_from_elements);
@@ -23,33 +24,28 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("pad").names(|op, name| name(op.result(0), "padded"));
 }
 
-fn parse_from_elements(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
+/// `%a, %b : T`, for a tensor or a vector.
+pub(crate) fn parse_from_elements(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
     let start = parser.span();
     let elements = parser.operands(Delimiter::None)?;
     parser.attr_dict(&mut state.attrs)?;
     parser.expect(Tok::Colon)?;
-    let (type_start, ty) = (parser.span(), parser.ty()?);
-    if !ty.is_tensor() || ty.rank().is_none() {
-        let message =
-            format!("invalid kind of type specified: expected builtin.tensor, but found '{ty}'");
-        return Err(parser.error(type_start, message));
-    }
-    let Some(count) = ty.element_count() else {
-        let message =
-            format!("'result' must be statically shaped tensor of any type values, but got '{ty}'");
+    let (ty, rule) = if state.spec.name == "vector.from_elements" {
+        (
+            type_of_kind(parser, parser.span(), "vector", Type::is_vector)?,
+            "'dest' must be fixed-length vector",
+        )
+    } else {
+        let is_ranked = |ty: &Type| ty.is_tensor() && ty.rank().is_some();
+        (
+            type_of_kind(parser, parser.span(), "tensor", is_ranked)?,
+            "'result' must be statically shaped tensor",
+        )
+    };
+    let Some(count) = ty.element_count().filter(|_| !ty.is_scalable()) else {
+        let message = format!("{rule} of any type values, but got '{ty}'");
         return Err(parser.error(parser.name_span(), message));
     };
-    add_elements(parser, state, (start, &elements), ty, count)
-}
-
-/// Ends the parsing of an op that builds a `ty` from `count` elements, whose list begins at `start`.
-pub(crate) fn add_elements(
-    parser: &mut Parser<'_>,
-    state: &mut OpState,
-    (start, elements): (Span, &[Operand]),
-    ty: Type,
-    count: i64,
-) -> Checked {
     if count != elements.len() as i64 {
         let found = elements.len();
         let message = format!(
@@ -57,7 +53,7 @@ pub(crate) fn add_elements(
         );
         return Err(parser.error(start, message));
     }
-    parser.add_operands(state, elements, ty.element_or_self());
+    parser.add_operands(state, &elements, ty.element_or_self());
     state.result_types.push(ty);
     Ok(())
 }

@@ -258,18 +258,7 @@ fn reshape_by_operand(op: OpRef<'_>) -> Checked {
         source.element_count().zip(result.element_count()).is_none_or(|(a, b)| a == b),
         "source and destination tensor should have the same number of elements"
     );
-    let length = sizes(op.operand_type(1))[0];
-    require!(
-        op,
-        length != DYNAMIC,
-        "cannot use shape operand with dynamic length to reshape to statically-ranked tensor type"
-    );
-    require!(
-        op,
-        length == rank as i64,
-        "length of shape operand differs from the result's tensor rank"
-    );
-    Ok(())
+    reshape::verify_shape_length(op, rank, "tensor")
 }
 
 fn collapse_shape(op: OpRef<'_>) -> Checked {

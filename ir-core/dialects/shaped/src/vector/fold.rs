@@ -2,12 +2,14 @@
 
 use super::fold_position::MAX_COPIED;
 use super::lanes::{
-    Constants, MAX_CHAIN, keeps_order, linear, position_of, repeated_scalar, shifted, tabulate,
-    unchanged, uniform, uniform_bounds,
+    MAX_CHAIN, keeps_order, linear, position_of, repeated_scalar, shifted, tabulate, uniform,
+    uniform_bounds,
 };
 use super::shape::{POISON_INDEX, dims, is_broadcastable, lane_count, numbers, rank};
+use crate::tensor::unchanged;
 use dialects_scalar::memref::shape::sizes;
 use dialects_scalar::ub;
+use ir::rewrite::Constants;
 use ir::spec::Hooks;
 use ir::{Attr, Fold, OpRef};
 

@@ -1,15 +1,18 @@
 //! Folds of `vector.extract` and `vector.insert`.
 
 use super::lanes::{
-    Constants, MAX_CHAIN, fixed_position, linear, position_of, repeated, shifted, tabulate,
-    unchanged, uniform,
+    MAX_CHAIN, fixed_position, linear, listed_count, position_of, repeated, shifted, tabulate,
+    uniform,
 };
 use super::shape::{POISON_INDEX, dims, lane_count, numbers, rank};
+use crate::tensor::unchanged;
 use dialects_scalar::memref::mixed::{self, Mixed};
 use dialects_scalar::memref::shape::sizes;
 use dialects_scalar::ub;
+use ir::attr::Dense;
+use ir::rewrite::Constants;
 use ir::spec::Hooks;
-use ir::{Attr, Fold, OpRef, Type, ValueId};
+use ir::{Attr, AttrKind, Fold, OpRef, Type, ValueId};
 
 /// A constant with more lanes is not copied for an insertion while others use it.
 pub(super) const MAX_COPIED: i64 = 256;
@@ -138,7 +141,13 @@ fn extract_of_insertions(op: OpRef<'_>, wanted: &[i64]) -> Option<Fold> {
             source = transpose.operand(0);
             continue;
         }
-        let Some(insert) = op.body.defined_by(source, "vector.insert") else { break };
+        let Some(insert) = op.body.defined_by(source, "vector.insert") else {
+            return (source != op.operand(0)).then_some(read_from(
+                op,
+                source,
+                at.strip_suffix(&kept[..])?,
+            ));
+        };
         let written = fixed_position(insert)?;
         if let Some(rest) = at.strip_prefix(written) {
             return Some(read_from(op, insert.operand(0), rest.strip_suffix(&kept[..])?));
@@ -148,7 +157,7 @@ fn extract_of_insertions(op: OpRef<'_>, wanted: &[i64]) -> Option<Fold> {
         }
         source = insert.operand(1);
     }
-    (source != op.operand(0)).then_some(read_from(op, source, at.strip_suffix(&kept[..])?))
+    None
 }
 
 fn extract_of_slices(op: OpRef<'_>, at: &[i64]) -> Option<Fold> {
@@ -183,15 +192,25 @@ fn insert(op: OpRef<'_>, constants: Constants<'_>) -> Option<Fold> {
     if lane_count(ty) > MAX_COPIED && op.body.only_use(whole).is_none() {
         return None;
     }
-    let (first, count) = (linear(fixed_position(op)?, sizes(ty)), lane_count(op.operand_type(0)));
-    let new_lane = |lane: i64| -> Option<Attr> {
-        match new.as_dense() {
-            Some(dense) => dense.get(lane as usize),
-            None => new.to_bits().map(|_| new.clone()),
+    let first = linear(fixed_position(op)?, sizes(ty)) as usize;
+    listed_count(ty)?;
+    // Bytes are copied, not lanes, since a chain of insertions asks for the whole constant each time.
+    let new = match new.as_dense() {
+        Some(dense) => lane_bytes(dense)?,
+        None => {
+            let mut bytes = Vec::new();
+            new.to_bits()?.append_le_bytes(&mut bytes);
+            bytes
         }
     };
-    tabulate(op, |lane| match lane - first {
-        inner if (0..count).contains(&inner) => new_lane(inner),
-        _ => old.get(lane as usize),
-    })
+    let (mut bytes, start) = (lane_bytes(old)?, first * Dense::element_size(ty.element()?)?);
+    bytes.get_mut(start..start + new.len())?.copy_from_slice(&new);
+    Some(Fold::constant(Attr::new(AttrKind::Dense(Dense::from_bytes(ty.clone(), bytes)?))))
+}
+
+/// The bytes of all lanes, also of a splat.
+fn lane_bytes(dense: &Dense) -> Option<Vec<u8>> {
+    let copies = if dense.is_splat() { listed_count(dense.ty())? as usize } else { 1 };
+    let fits = dense.bytes().len().saturating_mul(copies) <= ir::limits::CONSTANT_BYTES;
+    fits.then(|| dense.bytes().repeat(copies))
 }

@@ -1,11 +1,12 @@
 //! Folds of loads, stores and transfers.
 
-use super::lanes::{Constants, MAX_CHAIN, is_masked, uniform_mask};
+use super::lanes::{MAX_CHAIN, is_masked, uniform_mask};
 use super::patterns::pattern;
 use super::shape::dims;
 use super::transfer::{in_bounds, is_read, permutation, vector_type};
 use crate::tensor;
 use dialects_scalar::memref::{self, shape::sizes};
+use ir::rewrite::Constants;
 use ir::spec::{Hooks, OPERAND_SEGMENTS};
 use ir::{Attr, DYNAMIC, Fold, OpId, OpRef, Rewriter};
 

@@ -5,8 +5,6 @@ use dialects_scalar::memref::shape::sizes;
 use dialects_scalar::ub;
 use ir::{Attr, Body, Fold, OpRef, Type, ValueId};
 
-pub(super) type Constants<'a> = &'a [Option<Attr>];
-
 /// No fold lists more lanes than this one by one.
 const MAX_LISTED: i64 = 1 << 16;
 
@@ -41,9 +39,15 @@ pub(super) fn shifted(mut position: Vec<i64>, offsets: &[i64]) -> Vec<i64> {
     position
 }
 
+/// False for an insertion whose part has other sizes than its place, which passes the verifier as in MLIR.
+pub(super) fn fits_its_place(op: OpRef<'_>) -> bool {
+    !op.is("vector.insert") || dims(op.result_type(0)).ends_with(&dims(op.operand_type(0)))
+}
+
 /// The position of an insertion or extraction, if it is all numbers and not poison.
 pub(super) fn fixed_position(op: OpRef<'_>) -> Option<&[i64]> {
-    Some(op.ints("static_position")).filter(|position| position.iter().all(|&index| index >= 0))
+    let position = op.ints("static_position");
+    (position.iter().all(|&index| index >= 0) && fits_its_place(op)).then_some(position)
 }
 
 /// The result of `op`, if the constant has the same value, or poison, in all lanes.
@@ -65,11 +69,6 @@ pub(super) fn tabulate(op: OpRef<'_>, lane: impl Fn(i64) -> Option<Attr>) -> Opt
     }
     let lanes: Vec<Attr> = (0..listed_count(ty)?).map(lane).collect::<Option<_>>()?;
     Attr::dense(ty.clone(), &lanes).map(Fold::constant)
-}
-
-/// The first operand, if the result has its type.
-pub(super) fn unchanged(op: OpRef<'_>) -> Option<Fold> {
-    (op.operand_type(0) == op.result_type(0)).then(|| Fold::value(op.operand(0)))
 }
 
 /// What `value` repeats, by a broadcast or by a shape cast that only adds leading dimensions.

@@ -3,8 +3,8 @@
 use super::fold::number_list;
 use super::fold_position::has_exact_type;
 use super::lanes::{
-    fixed_position, is_masked, keeps_order, linear, listed_count, position_of, repeated,
-    repeated_scalar,
+    fits_its_place, fixed_position, is_masked, keeps_order, linear, listed_count, position_of,
+    repeated, repeated_scalar,
 };
 use super::reduce::{kind, reduced_dims};
 use super::shape::{Dim, dims, is_broadcastable, lane_count, numbers, rank, vector_or_scalar};
@@ -87,7 +87,7 @@ fn extract_of_maker(rw: &mut Rewriter<'_>, op: OpId) -> Option<OpId> {
 }
 
 fn insert_all(rw: &mut Rewriter<'_>, op: OpId) -> Option<OpId> {
-    let view = rw.op(op);
+    let view = Some(rw.op(op)).filter(|&view| fits_its_place(view))?;
     let (part, whole) = (view.operand(0), view.operand(1));
     let leading = view.ints("static_position").len();
     if rw.ty(part).is_vector() && dims(rw.ty(whole))[..leading].iter().all(|&it| it == Dim::UNIT) {

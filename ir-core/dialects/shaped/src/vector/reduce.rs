@@ -3,6 +3,7 @@
 use super::DIALECT;
 use super::shape::{Dim, dims, keeps_element, rank, vector_of, vector_or_scalar};
 use dialects_scalar::memref::shape::sizes;
+use dialects_scalar::memref::slice::listed;
 use ir::affine::AffineMap;
 use ir::parse::{Delimiter, Parser, Tok};
 use ir::print::Printer;
@@ -84,9 +85,7 @@ fn parse_contract(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
         parser.add_operands(state, &[operand], ty);
     }
     state.result_types.push(result);
-    for (name, value) in leading.iter() {
-        state.attrs.set(name.clone(), value.clone());
-    }
+    state.attrs.extend(leading);
     let Some(words) = state.attrs.get("iterator_types").and_then(Attr::as_array) else {
         return Err(parser.error(start, "expected \"iterator_types\" array attribute"));
     };
@@ -282,13 +281,7 @@ fn reduction(op: OpRef<'_>) -> Checked {
 
 /// For each dimension of the source of a `vector.multi_reduction`, whether it is reduced.
 pub(super) fn reduced_dims(op: OpRef<'_>) -> Vec<bool> {
-    let mut is_reduced = vec![false; rank(op.operand_type(0))];
-    for &dim in op.ints("reduction_dims") {
-        if let Some(flag) = is_reduced.get_mut(dim as usize) {
-            *flag = true;
-        }
-    }
-    is_reduced
+    listed(rank(op.operand_type(0)), op.ints("reduction_dims"))
 }
 
 fn multi_reduction(op: OpRef<'_>) -> Checked {

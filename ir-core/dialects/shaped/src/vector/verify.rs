@@ -4,10 +4,9 @@ use super::shape::{
     Dim, POISON_INDEX, dims, keeps_element, lane_count, numbers, rank, row_bits, stretches,
     vector_of, vector_or_scalar,
 };
-use crate::tensor::{add_elements, print_from_elements};
+use crate::tensor::{parse_from_elements, print_from_elements};
 use dialects_scalar::memref::mixed;
 use dialects_scalar::memref::shape::{sizes, verify_inferred};
-use ir::parse::{Delimiter, Parser, Tok};
 use ir::spec::Hooks;
 use ir::{Body, Checked, DYNAMIC, OpRef, OpState, Type, ValueId, require};
 
@@ -201,26 +200,6 @@ fn has_elements(op: OpRef<'_>, slot: &str, elements: &[ValueId]) -> Checked {
         "failed to verify that shaped type '{slot}' matches 'elements' element count and types"
     );
     Ok(())
-}
-
-fn parse_from_elements(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
-    let start = parser.span();
-    let elements = parser.operands(Delimiter::None)?;
-    parser.attr_dict(&mut state.attrs)?;
-    parser.expect(Tok::Colon)?;
-    let (type_start, ty) = (parser.span(), parser.ty()?);
-    if !ty.is_vector() {
-        let message =
-            format!("invalid kind of type specified: expected builtin.vector, but found '{ty}'");
-        return Err(parser.error(type_start, message));
-    }
-    if ty.is_scalable() {
-        let message =
-            format!("'dest' must be fixed-length vector of any type values, but got '{ty}'");
-        return Err(parser.error(parser.name_span(), message));
-    }
-    let count = lane_count(&ty);
-    add_elements(parser, state, (start, &elements), ty, count)
 }
 
 fn is_aligned(op: OpRef<'_>, part: &Type, what: &str) -> Checked {

@@ -1,3 +1,5 @@
+//! Library cells, instances and primitives.
+
 use super::name;
 use crate::calyx::ports::{has_prototype, list, prototype_ports, rank};
 use crate::calyx::{Port, component_of, port_names, prototype};

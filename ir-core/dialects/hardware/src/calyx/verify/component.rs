@@ -1,3 +1,5 @@
+//! The ports and sections of a component.
+
 use super::{is_understood, name};
 use crate::calyx::{assignments, component_ports, section};
 use crate::children;

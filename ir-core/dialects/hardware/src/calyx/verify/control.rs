@@ -1,3 +1,5 @@
+//! Control statements, and the groups and cells that they name.
+
 use super::wires::{is_drivable, is_logic, port_direction};
 use super::{is_understood, name};
 use crate::calyx::ports::{direction, list};

@@ -1,3 +1,5 @@
+//! Groups and assignments.
+
 use super::{is_understood, name};
 use crate::calyx::ports::{direction, library_port, rank};
 use crate::calyx::{assignments, group_name, port_names, section};
@@ -107,7 +109,7 @@ pub(super) fn is_drivable(body: &Body, value: ValueId) -> bool {
     body.defining_op(value).is_none_or(|op| op.spec.has_tag("cell") || op.has(Trait::Unknown))
 }
 
-fn plain_source(op: OpRef<'_>) -> Checked {
+pub(crate) fn plain_source(op: OpRef<'_>) -> Checked {
     require!(
         op,
         !is_logic(op.body, op.value("src")),
@@ -146,10 +148,6 @@ pub(crate) fn assign(op: OpRef<'_>) -> Checked {
 pub(crate) fn assign_to_instance(op: OpRef<'_>, symbols: &Symbols<'_>) -> Checked {
     port_direction(op, op.operand(0), true, Some(symbols))?;
     port_direction(op, op.operand(1), false, Some(symbols))
-}
-
-pub(crate) fn group_go(op: OpRef<'_>) -> Checked {
-    plain_source(op)
 }
 
 pub(crate) fn group_done(op: OpRef<'_>) -> Checked {
