@@ -4,6 +4,7 @@ mod editor;
 mod handle;
 mod import;
 mod model;
+mod ops;
 mod source;
 mod verify;
 

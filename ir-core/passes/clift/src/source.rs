@@ -1,7 +1,8 @@
 //! Where the model comes from, and how its faults are told.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use ir::advice::InputInfo;
 use ir::pass::{PassContext, PassResult};
@@ -82,6 +83,13 @@ fn input_of_pass(cx: &PassContext<'_>) -> Result<Arc<Input>, String> {
         }
         _ => {}
     }
+    read_file(path)
+}
+
+/// The editor runs a pass on each function in turn, so the last file is kept until it changes.
+fn read_file(path: PathBuf) -> Result<Arc<Input>, String> {
+    type Stamp = (SystemTime, u64);
+    static LAST: Mutex<Option<(Stamp, Arc<Input>)>> = Mutex::new(None);
     let refusal = |cause: &dyn std::fmt::Display| {
         format!("cannot read the model '{}': {cause}", path.display())
     };
@@ -92,6 +100,15 @@ fn input_of_pass(cx: &PassContext<'_>) -> Result<Arc<Input>, String> {
     if metadata.len() > MAX_BYTES as u64 {
         return Err(refusal(&format_args!("it is larger than {} MiB", MAX_BYTES >> 20)));
     }
+    let stamp = metadata.modified().ok().map(|time| (time, metadata.len()));
+    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, input)) =
+        last.as_ref().filter(|(old, input)| Some(*old) == stamp && input.path == path)
+    {
+        return Ok(input.clone());
+    }
     let bytes = std::fs::read(&path).map_err(|error| refusal(&error))?;
-    Ok(Input::decode(path, bytes))
+    let input = Input::decode(path, bytes);
+    *last = stamp.map(|stamp| (stamp, input.clone()));
+    Ok(input)
 }

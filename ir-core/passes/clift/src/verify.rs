@@ -3,15 +3,13 @@
 use dialects_clift::{
     CAttribute, Defined, DefinedKind, Primitive, PrimitiveKind, Shape, TypeWalker,
 };
+use ir::FxHashSet;
 use ir::pass::{PassContext, PassResult};
 use ir::{Attr, Diagnostic, OpRef, Type};
-use rustc_hash::FxHashSet;
 
 use crate::handle::{DefinitionKind, Handle};
 use crate::model::{Definition, Function, Model};
-
-/// The two keys under which rev.ng has kept the C attributes of an argument or a function.
-pub(crate) const C_ATTRIBUTE_KEYS: [&str; 2] = ["clift.c_attribute_list", "clift.c_attributes"];
+use crate::ops::{C_ATTRIBUTE_KEYS, function_type, handle_of};
 
 pub(crate) fn run(cx: &mut PassContext<'_>, model: &Model) -> PassResult {
     let body = cx.body();
@@ -32,17 +30,6 @@ pub(crate) fn run(cx: &mut PassContext<'_>, model: &Model) -> PassResult {
     });
     errors.into_iter().for_each(|error| cx.report(error));
     Ok(())
-}
-
-pub(crate) fn handle_of(op: OpRef<'_>) -> &str {
-    op.string("handle").or_else(|| op.string("clift.handle")).unwrap_or_default()
-}
-
-pub(crate) fn function_type(function: OpRef<'_>) -> Option<Defined<'_>> {
-    match Shape::resolved(function.type_attr("function_type")?) {
-        Shape::Defined(defined) => Some(defined),
-        _ => None,
-    }
 }
 
 fn contains(what: &str, handle: &str) -> String {

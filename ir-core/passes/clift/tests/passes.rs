@@ -265,3 +265,13 @@ fn a_model_that_cannot_be_used_is_named() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/model.yml");
     assert_eq!(errors(&format!("{VERIFY}=model=\"{path}\""), "", PROGRAM), [""; 0]);
 }
+
+#[test]
+fn a_named_model_is_read_again_once_it_changes() {
+    let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/changing-model.yml");
+    let counts = [MODEL.to_owned(), MODEL.replace("0x3000", "0x30000")].map(|model| {
+        std::fs::write(path, model).unwrap();
+        errors(&format!("{VERIFY}=model=\"{path}\""), "", PROGRAM).len()
+    });
+    assert_eq!(counts, [0, 1]);
+}

@@ -4,16 +4,16 @@ use dialects_clift::{Defined, Description};
 use ir::advice::{Edits, Neighbours, UnitView};
 use ir::parse::Tok;
 use ir::{Attr, Attrs, Checked, Diagnostic, OpRef, Span};
-use rustc_hash::{FxHashMap, FxHashSet};
+use ir::{FxHashMap, FxHashSet};
 
 use super::tokens::{self, Item};
 use super::unit_of;
 use crate::import::{OpChange, Plan, Setting, TypeChange, argument_attrs};
+use crate::ops::used_symbol;
 
 pub(super) fn of_plan(plan: &Plan<'_>, neighbours: &dyn Neighbours) -> Checked<Edits> {
     let mut all = Edits::new();
-    let renamed = plan.names.iter().filter_map(|(op, new)| Some((op.symbol_name()?, new.as_str())));
-    let renames: FxHashMap<&str, &str> = renamed.filter(|(old, new)| old != new).collect();
+    let renames = plan.renames();
     for changes in plan.ops.chunk_by(|a, b| std::ptr::eq(a.op.body, b.op.body)) {
         let Some(unit) = unit_of(changes[0].op, neighbours) else { continue };
         let mut editor = Editor::new(unit, &mut all)?;
@@ -68,9 +68,7 @@ impl<'a> Editor<'a> {
     }
 
     fn symbol_use(&mut self, op: OpRef<'_>, renames: &FxHashMap<&str, &str>) {
-        let used =
-            op.attr("symbol_name").filter(|_| op.is("clift.use")).and_then(Attr::as_flat_symbol);
-        let Some(name) = used.and_then(|old| renames.get(old)) else { return };
+        let Some(name) = used_symbol(op).and_then(|old| renames.get(old)) else { return };
         let items = tokens::of_op(self.unit.text, op);
         match items.get(1).filter(|item| item.kind == Tok::At) {
             Some(symbol) => self.replace(symbol.span, Attr::symbol(name).to_string()),

@@ -9,8 +9,8 @@ use super::{Units, tokens};
 use crate::handle::Handle;
 use crate::import::{Module, location_of_users};
 use crate::model::{Found, Model};
+use crate::ops::handle_of;
 use crate::source;
-use crate::verify::handle_of;
 
 const MAX_LINES: usize = 40;
 const MAX_LINE_LENGTH: usize = 200;

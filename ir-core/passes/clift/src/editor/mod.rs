@@ -8,7 +8,8 @@ use ir::advice::{Action, Advice, AdviceContext, Advisor, Edits, Neighbours, Targ
 use ir::{Diagnostic, OpRef, Place, Symbol, Type};
 
 use crate::import::{self, Module};
-use crate::verify::{handle_of, symbol_faults, type_faults};
+use crate::ops::handle_of;
+use crate::verify::{symbol_faults, type_faults};
 use crate::{IMPORT_PASS, source};
 
 pub(crate) struct ModelAdvisor;

@@ -1,15 +1,15 @@
 //! The import as a pass: plans on one body, and applies the plans to it.
 
 use dialects_clift::Defined;
-use ir::Definitions;
+
 use ir::pass::{PassContext, PassResult};
 use ir::{Attr, AttrKind, Attrs, Body, Definition, Instance, OpId, OpRef, Symbols, Type, TypeKind};
-use rustc_hash::FxHashMap;
+use ir::{Definitions, FxHashMap};
 
 use super::{Module, OpChange, Plan, Setting, TypeChange, diagnostic, is_shared, plan};
 use crate::handle::Handle;
 use crate::model::Model;
-use crate::verify::handle_of;
+use crate::ops::{handle_of, used_symbol};
 
 struct Table<'a> {
     module: OpRef<'a>,
@@ -116,15 +116,9 @@ fn settings(module: OpRef<'_>, plan: &Plan<'_>) -> Vec<(OpId, Setting)> {
         all.extend(argument_attrs(change).map(|setting| (change.op.id, setting)));
     }
     all.extend(plan.names.iter().map(|(op, name)| (op.id, ("sym_name", Some(Attr::string(name))))));
-    let renames: FxHashMap<&str, &str> = plan
-        .names
-        .iter()
-        .filter_map(|(op, name)| Some((op.symbol_name()?, name.as_str())))
-        .collect();
+    let renames = plan.renames();
     module.body.walk_while(module.id, &mut |op| {
-        let used =
-            op.attr("symbol_name").filter(|_| op.is("clift.use")).and_then(Attr::as_flat_symbol);
-        if let Some(name) = used.and_then(|old| renames.get(old)) {
+        if let Some(name) = used_symbol(op).and_then(|old| renames.get(old)) {
             all.push((op.id, ("symbol_name", Some(Attr::symbol(name)))));
         }
         op.id == module.id || !op.is("builtin.module")

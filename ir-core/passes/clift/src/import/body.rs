@@ -6,12 +6,12 @@ use std::cmp::Ordering;
 
 use ir::attr::Location as IrLocation;
 use ir::{Attr, OpRef};
-use rustc_hash::{FxHashMap, FxHashSet};
+use ir::{FxHashMap, FxHashSet};
 
 use super::{OpChange, text};
 use crate::handle::{Address, Handle};
 use crate::model::{Entry, Function, Location, Model, Naming};
-use crate::verify::handle_of;
+use crate::ops::handle_of;
 
 pub(super) fn changes<'a>(model: &Model, root: OpRef<'a>) -> Vec<OpChange<'a>> {
     let Some(function) = Handle::parse(handle_of(root)).and_then(|handle| model.function(&handle))

@@ -12,9 +12,10 @@ use std::collections::hash_map::Entry;
 
 use dialects_clift::{Description, TypeWalker};
 use ir::{Attr, Body, Diagnostic, OpId, OpRef, Type};
-use rustc_hash::{FxHashMap, FxHashSet};
+use ir::{FxHashMap, FxHashSet};
 
 use crate::model::Model;
+use crate::ops::used_symbol;
 pub(crate) use apply::{argument_attrs, run};
 pub(crate) use body::location_of_users;
 
@@ -49,6 +50,15 @@ pub(crate) struct Plan<'a> {
     pub(crate) names: Vec<(OpRef<'a>, String)>,
     pub(crate) ops: Vec<OpChange<'a>>,
     pub(crate) types: FxHashMap<Type, TypeChange>,
+}
+
+impl Plan<'_> {
+    /// The new name for each old one that changes.
+    pub(crate) fn renames(&self) -> FxHashMap<&str, &str> {
+        let names =
+            self.names.iter().filter_map(|(op, new)| Some((op.symbol_name()?, new.as_str())));
+        names.filter(|(old, new)| old != new).collect()
+    }
 }
 
 /// An op that cannot be imported, and why.
@@ -102,11 +112,7 @@ impl<'a> Importer<'a, '_> {
         self.record(root);
         root.body.walk(root.id, &mut |op| {
             self.types_of(op);
-            let target = op
-                .attr("symbol_name")
-                .filter(|_| op.is("clift.use"))
-                .and_then(Attr::as_flat_symbol);
-            if let Some(target) = target.and_then(|name| self.module.symbol(name)) {
+            if let Some(target) = used_symbol(op).and_then(|name| self.module.symbol(name)) {
                 self.record(target);
             }
         });

@@ -6,7 +6,8 @@ use ir::{Attr, Attrs, OpRef};
 use super::{OpChange, Setting, text};
 use crate::handle::Handle;
 use crate::model::{Definition, Model};
-use crate::verify::{C_ATTRIBUTE_KEYS, function_type, handle_of, symbol_entry};
+use crate::ops::{C_ATTRIBUTE_KEYS, function_type, handle_of};
+use crate::verify::symbol_entry;
 
 /// The new name of a function or global, and what else changes on it.
 pub(super) fn change<'a>(model: &Model, op: OpRef<'a>) -> Result<(String, OpChange<'a>), String> {

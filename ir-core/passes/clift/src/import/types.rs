@@ -1,8 +1,8 @@
 //! The names and comments of types and their members.
 
 use dialects_clift::{Defined, DefinedKind, Description, identifier};
+use ir::FxHashSet;
 use ir::Type;
-use rustc_hash::FxHashSet;
 
 use super::TypeChange;
 use crate::handle::Handle;

@@ -9,7 +9,7 @@ mod yaml;
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use ir::FxHashMap;
 
 use crate::handle::{Address, Handle, TypeKey};
 pub(crate) use naming::Naming;

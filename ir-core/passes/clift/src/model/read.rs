@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use ir::{FxHashMap, FxHashSet};
 
 use super::yaml::{Node, Tree};
 use super::{Definition, Entry, Fault, Function, Location, Model, Naming, Segment};
