@@ -72,15 +72,12 @@ fn random_test_files_are_survived() {
     let mut folder = Folder::new("");
     folder.user.trusted = false;
     let (project, cancel) = (folder.project(), Cancel::default());
-    let mut state = 1_u64;
-    let mut below = |bound: usize| {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (state >> 33) as usize % bound
-    };
+    let mut random = fastrand::Rng::with_seed(1);
     let rounds = std::env::var("ROUNDS").map_or(300, |rounds| rounds.parse().unwrap());
     for _ in 0..rounds {
-        let text: String = (0..below(30)).map(|_| PIECES[below(PIECES.len())]).collect();
-        let offset = text.floor_char_boundary(below(text.len() + 1));
+        let text: String =
+            (0..random.usize(..30)).map(|_| PIECES[random.usize(..PIECES.len())]).collect();
+        let offset = text.floor_char_boundary(random.usize(..=text.len()));
         let outcome = ir_driver::on_large_stack(|| {
             let plan = project.plan(&text, None);
             for found in plan.check(&text, Default::default(), &cancel) {

@@ -1,54 +1,47 @@
 use super::*;
 
-struct Random(u64);
+use fastrand::Rng;
 
-impl Random {
-    fn between(&mut self, least: i64, most: i64) -> i64 {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        least + (self.0 >> 33) as i64 % (most - least + 1)
+fn random_expr(random: &mut Rng, depth: u32) -> AffineExpr {
+    let mut sum = AffineExpr::constant(random.i64(-9..=9));
+    for dim in 0..4 {
+        sum = sum + AffineExpr::dim(dim) * (random.i64(-7..=7) * random.i64(0..=1));
     }
-
-    fn expr(&mut self, depth: u32) -> AffineExpr {
-        let mut sum = AffineExpr::constant(self.between(-9, 9));
-        for dim in 0..4 {
-            sum = sum + AffineExpr::dim(dim) * (self.between(-7, 7) * self.between(0, 1));
-        }
-        if depth == 0 {
-            return sum;
-        }
-        let by = self.between(2, 6);
-        match self.between(0, 5) {
-            0 => sum + self.expr(depth - 1) % by,
-            1 => sum + self.expr(depth - 1).floor_div(by),
-            2 => sum - self.expr(depth - 1).ceil_div(by),
-            _ => sum,
-        }
+    if depth == 0 {
+        return sum;
+    }
+    let by = random.i64(2..=6);
+    match random.i64(0..=5) {
+        0 => sum + random_expr(random, depth - 1) % by,
+        1 => sum + random_expr(random, depth - 1).floor_div(by),
+        2 => sum - random_expr(random, depth - 1).ceil_div(by),
+        _ => sum,
     }
 }
 
 #[test]
 fn agrees_with_enumeration_of_small_boxes() {
-    let mut random = Random(7);
+    let random = &mut Rng::with_seed(7);
     let (mut empty, mut inhabited, mut unknown) = (0, 0, 0);
     for _ in 0..600 {
         let mut system = System::default();
         let vars: Vec<Linear> = (0..3).map(|_| system.fresh().into()).collect();
         // The fourth operand repeats one of the others.
-        let repeated = random.between(0, 2) as usize;
+        let repeated = random.i64(0..=2) as usize;
         let inputs = [&vars[..], &vars[repeated..=repeated]].concat();
         let mut points = vec![vec![]];
         for var in &vars {
-            let (least, most) = (random.between(-4, 0), random.between(0, 4));
+            let (least, most) = (random.i64(-4..=0), random.i64(0..=4));
             system.require_at_most(&least.into(), var);
             system.require_at_most(var, &most.into());
             let extend = |point: Vec<i64>| (least..=most).map(move |x| [&point[..], &[x]].concat());
             points = points.into_iter().flat_map(extend).collect();
         }
         points.iter_mut().for_each(|point| point.push(point[repeated]));
-        for _ in 0..random.between(1, 4) {
-            let expr = random.expr(2);
+        for _ in 0..random.i64(1..=4) {
+            let expr = random_expr(random, 2);
             let sum = system.linearize(&expr, 4, &inputs);
-            if random.between(0, 3) == 0 {
+            if random.i64(0..=3) == 0 {
                 system.require_equal(&sum, &0.into());
                 points.retain(|point| expr.evaluate(point, &[]) == Some(0));
             } else {
@@ -56,7 +49,7 @@ fn agrees_with_enumeration_of_small_boxes() {
                 points.retain(|point| expr.evaluate(point, &[]) >= Some(0));
             }
         }
-        let goal = random.expr(1);
+        let goal = random_expr(random, 1);
         let sum = system.linearize(&goal, 4, &inputs);
         assert!(system.is_exact());
         match system.solve(&mut Work::for_one_query()) {

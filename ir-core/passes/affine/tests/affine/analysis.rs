@@ -1,21 +1,21 @@
 //! Dependence distances against enumeration.
 
-use crate::{parse, programs::Random, registry};
+use crate::{read, registry};
 use ir::{Body, OpId};
 use passes_affine::{Dependences, Distance};
 
-fn ops(body: &Body, prefixes: &[&str]) -> Vec<OpId> {
-    let is_wanted = |&op: &OpId| prefixes.contains(&body.op(op).name());
+fn ops(body: &Body, names: &[&str]) -> Vec<OpId> {
+    let is_wanted = |&op: &OpId| names.contains(&body.op(op).name());
     body.pre_order(body.root()).into_iter().filter(is_wanted).collect()
 }
 
 #[test]
 fn distances_are_those_found_by_enumeration() {
-    let (registry, mut random, mut dependent) = (registry(), Random(3), 0);
+    let (registry, mut random, mut dependent) = (registry(), fastrand::Rng::with_seed(3), 0);
     for _ in 0..300 {
-        let (start, step) = (random.below(3) as i64, 1 + random.below(3));
-        let [write, read] =
-            [(); 2].map(|()| [5, 4, 9, 12].map(|bound| random.below(bound) as i64 + 1));
+        let (start, step) = (random.i64(0..3), 1 + random.usize(..3));
+        let [stored, loaded] =
+            [(); 2].map(|()| [5, 4, 9, 12].map(|bound| random.i64(0..bound) + 1));
         let subscript = |[a, b, c, m]: [i64; 4]| {
             format!("(%i * {} + %j * {} + {c}) mod {}", a - 2, b - 1, m * 3)
         };
@@ -32,12 +32,12 @@ fn distances_are_those_found_by_enumeration() {
                }}
                return
              }}",
-            subscript(write),
-            subscript(read)
+            subscript(stored),
+            subscript(loaded)
         );
         let points = || (start..9).step_by(step).flat_map(|i| (0..i.min(2)).map(move |j| (i, j)));
         let pairs = points().flat_map(|a| points().map(move |b| (a, b)));
-        let clashes = pairs.filter(|&(a, b)| index(write, a) == index(read, b));
+        let clashes = pairs.filter(|&(a, b)| index(stored, a) == index(loaded, b));
         let gaps: Vec<i64> = clashes.map(|(a, b)| (b.0 - a.0) / step as i64).collect();
         let later = || gaps.iter().filter(|&&gap| gap > 0).map(|&gap| gap as u64);
         let expected = later().min().map(|least| Distance {
@@ -46,7 +46,7 @@ fn distances_are_those_found_by_enumeration() {
             is_certain: true,
         });
 
-        let body = parse(&registry, &text);
+        let body = read(&text, &registry);
         let [outer, _, store, load] =
             ops(&body, &["affine.for", "affine.store", "affine.load"])[..]
         else {
@@ -73,7 +73,7 @@ fn arguments_and_views_may_alias_but_fresh_buffers_do_not() {
       }
       return
     }";
-    let body = parse(&registry(), text);
+    let body = read(text, &registry());
     let [counter, a, b, view, own] = ops(&body, &["affine.for", "affine.store"])[..] else {
         panic!()
     };

@@ -2,7 +2,8 @@ mod analysis;
 mod programs;
 mod results;
 
-use ir::{Body, Registry};
+use ir::Registry;
+use ir_driver::testing::read;
 
 fn registry() -> Registry {
     let mut registry = Registry::new();
@@ -11,13 +12,6 @@ fn registry() -> Registry {
     passes_general::register(&mut registry);
     passes_affine::register(&mut registry);
     registry
-}
-
-fn parse(registry: &Registry, text: &str) -> Body {
-    let parsed = ir::parse::parse(text, registry, &Default::default());
-    assert_eq!(parsed.diagnostics, [], "{text}");
-    assert_eq!(ir::verify(&parsed.body, parsed.body.root(), &Default::default()), [], "{text}");
-    parsed.body
 }
 
 #[test]

@@ -1,17 +1,6 @@
 //! Seeded functions over aliasing buffers, with every kind of affine op. All accesses are in bounds.
 
-pub struct Random(pub u64);
-
-impl Random {
-    pub fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % bound
-    }
-
-    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())].clone()
-    }
-}
+use fastrand::Rng;
 
 #[derive(Clone)]
 struct Scope {
@@ -24,7 +13,7 @@ struct Scope {
 }
 
 struct Writer {
-    random: Random,
+    random: Rng,
     text: String,
     names: usize,
 }
@@ -59,7 +48,7 @@ const BUFFERS: [(&str, &str); 7] = [
 ];
 
 pub fn program(seed: u64) -> String {
-    let mut writer = Writer { random: Random(seed), text: HEADER.into(), names: 0 };
+    let mut writer = Writer { random: Rng::with_seed(seed), text: HEADER.into(), names: 0 };
     let scope = Scope {
         values: vec!["%x".into()],
         dims: vec!["%n".into(), "%two".into()],
@@ -71,6 +60,10 @@ pub fn program(seed: u64) -> String {
 }
 
 impl Writer {
+    fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.random.usize(..items.len())].clone()
+    }
+
     fn line(&mut self, line: &str) {
         self.text += line;
         self.text.push('\n');
@@ -89,11 +82,11 @@ impl Writer {
 
     fn dims(&mut self, scope: &Scope) -> (String, String) {
         let newest = &scope.dims[scope.dims.len().saturating_sub(3)..];
-        (self.random.pick(newest), self.random.pick(&scope.dims))
+        (self.pick(newest), self.pick(&scope.dims))
     }
 
     fn element(&mut self, scope: &Scope) -> String {
-        let ((i, j), (buffer, ty)) = (self.dims(scope), self.random.pick(&BUFFERS));
+        let ((i, j), (buffer, ty)) = (self.dims(scope), self.pick(&BUFFERS));
         let forms = [
             "I",
             "I",
@@ -105,10 +98,7 @@ impl Writer {
             "(I * 4 + J) mod 4",
             "(I * 8 + J) floordiv 4",
         ];
-        format!(
-            "{buffer}[{}] : memref<{ty}>",
-            self.random.pick(&forms).replace('I', &i).replace('J', &j)
-        )
+        format!("{buffer}[{}] : memref<{ty}>", self.pick(&forms).replace('I', &i).replace('J', &j))
     }
 
     /// Gives the sum of the values that the block defines, so that all of them matter.
@@ -121,14 +111,14 @@ impl Writer {
     }
 
     fn statement(&mut self, scope: &mut Scope) {
-        let (p, q) = (self.random.pick(&scope.values), self.random.pick(&scope.values));
-        if scope.elements.is_empty() || self.random.below(3) == 0 {
+        let (p, q) = (self.pick(&scope.values), self.pick(&scope.values));
+        if scope.elements.is_empty() || self.random.usize(..3) == 0 {
             let fresh = self.element(scope);
             scope.elements.push(fresh);
         }
         let recent = &scope.elements[scope.elements.len().saturating_sub(3)..];
-        let (element, (i, j)) = (self.random.pick(recent), self.dims(scope));
-        let value = match self.random.below(if scope.depth < 4 { 18 } else { 12 }) {
+        let (element, (i, j)) = (self.pick(recent), self.dims(scope));
+        let value = match self.random.usize(..if scope.depth < 4 { 18 } else { 12 }) {
             0..4 => self.define(&format!("affine.load {element}")),
             4..7 => return self.line(&format!("affine.store {p}, {element}")),
             7 => self.define(&format!("arith.muli {p}, {q} : i32")),
@@ -139,7 +129,7 @@ impl Writer {
             9 => {
                 let exprs =
                     ["(d0 + d1) floordiv 2", "7 - d0", "(d0 * 3 - d1) mod 8", "d0 ceildiv 3", "d1"];
-                let expr = self.random.pick(&exprs);
+                let expr = self.pick(&exprs);
                 let dim = self
                     .define(&format!("affine.apply affine_map<(d0, d1) -> ({expr})>({i}, {j})"));
                 return scope.dims.push(dim);
@@ -155,10 +145,10 @@ impl Writer {
                     "(d0 + 1) mod 2 == 0, 5 - d1 >= 0",
                     "d0 * 2 - 5 >= 0, 9 - d0 * 3 >= 0",
                 ];
-                let set = self.random.pick(&sets);
+                let set = self.pick(&sets);
                 self.branches(scope, "affine", &format!("affine_set<(d0, d1) : ({set})>({i}, {j})"))
             }
-            16 if self.random.below(2) == 0 => self.branches(scope, "scf", "%c"),
+            16 if self.random.usize(..2) == 0 => self.branches(scope, "scf", "%c"),
             16 => {
                 let counter = self.name();
                 let header = format!("scf.for {counter} = %zero to %n step %two");
@@ -179,25 +169,24 @@ impl Writer {
     }
 
     fn index(&mut self, i: &str, j: &str) -> String {
-        if self.random.below(3) == 0 {
-            let kind = self.random.pick(&["min", "max"]);
+        if self.random.usize(..3) == 0 {
+            let kind = self.pick(&["min", "max"]);
             let inner = self.define(&format!("affine.{kind} affine_map<(d0) -> (d0 - 2, 3)>({i})"));
             return self.define(&format!(
                 "affine.{kind} affine_map<(d0, d1) -> (d0, 6 - d1)>({inner}, {j})"
             ));
         }
         let (flag, basis) =
-            (self.random.pick(&["", "disjoint"]), self.random.pick(&["8, 8", "8, 8, 8", "12, 8"]));
+            (self.pick(&["", "disjoint"]), self.pick(&["8, 8", "8, 8, 8", "12, 8"]));
         let flat = self
             .define(&format!("affine.linearize_index {flag} [{j}, {i}, {j}] by ({basis}) : index"));
         let bases = ["8, 8", "8, 8, 8", "2, 4", "1, 8", "99, 4, 2"];
-        let (parts, basis) = (self.name(), self.random.pick(&bases));
+        let (parts, basis) = (self.name(), self.pick(&bases));
         self.line(&format!(
             "{parts}:3 = affine.delinearize_index {flat} into ({basis}) : index, index, index"
         ));
         let uses = ["P#0, P#1, P#2", "P#1, P#2, P#0", "%zero, P#1, P#2", "P#2, P#0, P#1"];
-        let (uses, basis) =
-            (self.random.pick(&uses).replace('P', &parts), self.random.pick(&bases));
+        let (uses, basis) = (self.pick(&uses).replace('P', &parts), self.pick(&bases));
         self.define(&format!("affine.linearize_index [{uses}] by ({basis}) : index"))
     }
 
@@ -220,8 +209,8 @@ impl Writer {
             "min affine_map<(d0) -> (d0 + 3, 8)>(J)",
             "affine_map<(d0) -> (d0 + 1)>(I)",
         ];
-        let bounds = format!("{} to {}", self.random.pick(&lowers), self.random.pick(&uppers));
-        let step = self.random.pick(&[1, 1, 2, 3]);
+        let bounds = format!("{} to {}", self.pick(&lowers), self.pick(&uppers));
+        let step = self.pick(&[1, 1, 2, 3]);
         let header = format!(
             "affine.for {counter} = {} step {step}",
             bounds.replace('I', &i).replace('J', &j)
@@ -235,7 +224,7 @@ impl Writer {
         let carried = self.name();
         let result = self.define(&format!("{header} iter_args({carried} = {start}) -> (i32) {{"));
         inner.values.push(carried);
-        let statements = self.random.below(5);
+        let statements = self.random.usize(..5);
         let next = self.block(inner, statements);
         self.line(&format!("{dialect}.yield {next} : i32\n}}"));
         result

@@ -1,6 +1,6 @@
 //! No pass changes what a program computes.
 
-use crate::{parse, programs::program, registry};
+use crate::{programs::program, read, registry};
 use ir::interpret::{Validation, ValidationOptions, validate};
 use ir::pass::{Outcome, Pipeline, RunOptions};
 
@@ -11,7 +11,7 @@ fn check(pipeline: &str) {
     let mut changed = 0;
     for seed in 0..seeds {
         let text = program(seed);
-        let before = parse(&registry, &text);
+        let before = read(&text, &registry);
         let mut after = before.clone();
         let report = passes.run(&mut after, &RunOptions::new(&registry));
         assert!(matches!(report.outcome, Outcome::Done), "{:?}\n{text}", report.outcome);

@@ -8,7 +8,7 @@ struct Scope {
 }
 
 struct Writer {
-    state: u64,
+    random: fastrand::Rng,
     names: usize,
     callees: usize,
     text: String,
@@ -17,7 +17,7 @@ struct Writer {
 /// A module whose last function takes `(i32, i32, i1)`.
 pub fn program(seed: u64) -> String {
     let text = "func.func private @observe(i32)\n".into();
-    let mut writer = Writer { state: seed, names: 0, callees: 0, text };
+    let mut writer = Writer { random: fastrand::Rng::with_seed(seed), names: 0, callees: 0, text };
     for visibility in ["private ", "private ", ""] {
         let name = writer.callees;
         writer.line(format!("func.func {visibility}@f{name}(%x: i32, %y: i32, %c: i1) -> i32 {{"));
@@ -31,13 +31,8 @@ pub fn program(seed: u64) -> String {
 }
 
 impl Writer {
-    fn below(&mut self, limit: usize) -> usize {
-        self.state = self.state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.state >> 33) as usize % limit
-    }
-
     fn pick(&mut self, values: &[String]) -> String {
-        values[values.len() - 1 - self.below(values.len().min(5))].clone()
+        values[values.len() - 1 - self.random.usize(..values.len().min(5))].clone()
     }
 
     fn line(&mut self, line: impl AsRef<str>) {
@@ -57,7 +52,7 @@ impl Writer {
     }
 
     fn constant(&mut self, least: usize) -> String {
-        let value = least + self.below(3);
+        let value = least + self.random.usize(..3);
         self.define(format!("arith.constant {value} : i32"))
     }
 
@@ -65,7 +60,7 @@ impl Writer {
     fn body(&mut self, outer: &Scope, arguments: &[&String], end: &str, types: &str) {
         let mut scope = Scope { depth: outer.depth + 1, ..outer.clone() };
         scope.ints.extend(arguments.iter().copied().cloned());
-        let count = self.below(3);
+        let count = self.random.usize(..3);
         let scope = self.statements(scope, count);
         let (a, b) = (self.pick(&scope.ints), self.pick(&scope.ints));
         self.line(end.replace('$', &format!("{a}, {b} : {types}")));
@@ -75,7 +70,7 @@ impl Writer {
         for _ in 0..count {
             let (a, b, c) =
                 (self.pick(&scope.ints), self.pick(&scope.ints), self.pick(&scope.flags));
-            match self.below(if scope.depth < 3 { 13 } else { 7 }) {
+            match self.random.usize(..if scope.depth < 3 { 13 } else { 7 }) {
                 0 => scope.ints.push(self.define(format!("arith.addi {a}, {b} : i32"))),
                 1 => scope.ints.push(self.constant(0)),
                 2 => scope.flags.push(self.define(format!("arith.cmpi slt, {a}, {b} : i32"))),
@@ -84,7 +79,7 @@ impl Writer {
                     scope.flags.push(self.define(format!("arith.xori {c}, {one} : i1")));
                 }
                 4 if self.callees > 0 => {
-                    let callee = self.below(self.callees);
+                    let callee = self.random.usize(..self.callees);
                     let call =
                         format!("func.call @f{callee}({a}, {b}, {c}) : (i32, i32, i1) -> i32");
                     scope.ints.push(self.define(call));
