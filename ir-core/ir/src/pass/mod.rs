@@ -4,11 +4,13 @@ mod failure;
 mod options;
 mod pipeline;
 mod runner;
+mod written;
 
 pub use failure::{Failure, FailureKind, PassFailure, catch_panic};
 pub use options::{Options, PassOption};
-pub use pipeline::{Pipeline, PipelineError, Step};
+pub use pipeline::{Pipeline, Step};
 pub use runner::{Outcome, Report, RunOptions, Stage};
+pub use written::{PipelineError, WrittenPipeline, WrittenStep};
 
 use crate::rewrite::{Greedy, Rewriter};
 use crate::{Body, Budget, Diagnostic, Inputs, OpId, Outline, Registry, Symbols};
