@@ -1,7 +1,18 @@
 //! Rewrites of whole blocks and regions.
 
 use super::Rewriter;
-use crate::{BlockId, InsertPoint, Mapping, OpId, OpRef, RegionId, Type, ValueId};
+use crate::{BlockId, InsertPoint, Mapping, OpId, OpRef, RegionId, Trait, Type, ValueId};
+
+impl OpRef<'_> {
+    /// Whether no declaration forbids further blocks in the region that holds the op.
+    pub fn may_split_block(self) -> bool {
+        let Some(parent) = self.parent() else { return false };
+        let index = parent.regions().iter().position(|&it| Some(it) == self.parent_region());
+        let slots = &parent.spec.regions;
+        let slot = index.and_then(|index| slots.get(index)).or(slots.last());
+        !parent.has(Trait::SingleBlock) && slot.is_none_or(|slot| slot.max_blocks > 1)
+    }
+}
 
 impl Rewriter<'_> {
     /// A new block in `region` before `next`, or at the end. The insertion point moves into it.

@@ -44,17 +44,34 @@ impl OpRef<'_> {
 /// Remembers what keeps each op with regions alive, since the driver asks again after every change
 /// inside it.
 #[derive(Default)]
-pub(super) struct Obstacles(FxHashMap<OpId, OpId>);
+pub(super) struct Obstacles {
+    known: FxHashMap<OpId, OpId>,
+    /// The ops from the last obstacle outward, which it keeps alive too. The driver asks about them next.
+    holders: Vec<OpId>,
+    /// The rewriter's count of changes when `holders` was filled.
+    changes: u64,
+}
 
 impl Obstacles {
-    pub fn is_dead(&mut self, op: OpRef<'_>) -> bool {
+    pub fn is_dead(&mut self, op: OpRef<'_>, changes: u64) -> bool {
         if op.is_used() || !op.has(Trait::RecursiveEffects) {
             return op.is_trivially_dead();
+        }
+        if self.changes == changes && self.holders.pop_if(|holder| *holder == op.id).is_some() {
+            return false;
         }
         let body = op.body;
         let still_holds =
             |&it: &OpId| body.is_live(it) && body.contains(op.id, it) && body.op(it).leaves_trace();
-        !self.0.get(&op.id).is_some_and(still_holds)
-            && op.obstacle().map(|obstacle| self.0.insert(op.id, obstacle)).is_none()
+        let known = self.known.get(&op.id).copied().filter(still_holds);
+        let Some(obstacle) = known.or_else(|| op.obstacle()) else { return true };
+        self.known.insert(op.id, obstacle);
+        if obstacle != op.id {
+            let around = body.op(obstacle).ancestors().map(|it| it.id);
+            self.holders.clear();
+            self.holders.extend(around.take_while(|&it| it != op.id));
+            self.changes = changes;
+        }
+        false
     }
 }

@@ -3,7 +3,7 @@
 use super::dead::Obstacles;
 use super::worklist::Worklist;
 use super::{ConstantPool, Pattern, Rewriter, erase_unreachable_blocks, simplify_regions};
-use crate::{Body, Budget, OpId, RegionId, Spent};
+use crate::{Body, Budget, FxHashMap, OpId, OpRef, RegionId, Spent};
 
 /// Which patterns the driver tries on an op, in order.
 #[derive(Clone, Copy)]
@@ -160,7 +160,7 @@ impl<'p> Greedy<'p> {
                 break;
             };
             budget.charge(1)?;
-            if obstacles.is_dead(rw.op(op)) {
+            if obstacles.is_dead(rw.op(op), rw.changes) {
                 rw.erase_op(op);
             } else if !(self.folds && (rw.fold_op(op) || apply_always(rw, op))) {
                 if !self.apply_patterns(rw, op) {
@@ -189,6 +189,22 @@ impl<'p> Greedy<'p> {
                 .any(|(name, pattern)| (name.is_empty() || spec.name == *name) && apply(pattern)),
             Patterns::Custom(pattern) => apply(pattern),
         }
+    }
+}
+
+impl Body {
+    /// Whether ops for which `is_link` holds feed each other in a longer chain than people write.
+    /// Patterns that look through such ops must then go top down, or each would walk the chain.
+    pub fn has_long_chain(&self, root: OpId, is_link: impl Fn(OpRef<'_>) -> bool) -> bool {
+        const LONG: usize = 32;
+        let mut lengths: FxHashMap<OpId, usize> = FxHashMap::default();
+        let mut ends_long_chain = |op: OpRef<'_>| {
+            let sources = op.operands().iter().filter_map(|&it| self.defining_op(it));
+            let length = 1 + sources.filter_map(|it| lengths.get(&it.id)).max().unwrap_or(&0);
+            lengths.insert(op.id, length);
+            length > LONG
+        };
+        self.find_op(root, |op| is_link(op) && ends_long_chain(op)).is_some()
     }
 }
 

@@ -43,6 +43,15 @@ fn edges(space: &mut Space<'_>, access: Access<'_>) -> Option<Vec<Edge>> {
     Some(edges)
 }
 
+/// Whether each subscript is a constant below a static size, so that no analysis is needed.
+pub(crate) fn is_plainly_inside(access: Access<'_>) -> bool {
+    let fits = |(index, size): (&ir::affine::AffineExpr, &i64)| {
+        index.as_constant().is_some_and(|it| (0..*size).contains(&it))
+    };
+    let shape = access.op.body.ty(access.memref).shape().filter(|_| !access.is_vector());
+    shape.is_some_and(|shape| access.map().results.iter().zip(shape).all(fits))
+}
+
 /// Whether the access would certainly be inside its buffer if it ran in `space`.
 pub(crate) fn is_inside(mut space: Space<'_>, access: Access<'_>) -> bool {
     let work = &mut Work::for_one_query();
@@ -86,11 +95,7 @@ fn worst_iterations(space: &Space<'_>, excess: &Linear) -> System {
 /// A violation that does not depend on what the function is given: either all is constant, or
 /// the worst iteration is outside whenever it runs.
 pub(crate) fn violation(access: Access<'_>, work: &mut Work) -> Option<Violation> {
-    let shape = access.op.body.ty(access.memref).shape()?;
-    let is_inside = |(index, size): (&ir::affine::AffineExpr, &i64)| {
-        index.as_constant().is_some_and(|it| (0..*size).contains(&it))
-    };
-    if !access.is_vector() && access.map().results.iter().zip(shape).all(is_inside) {
+    if is_plainly_inside(access) {
         return None;
     }
     let mut space = Space::around(access.op);

@@ -1,13 +1,14 @@
 //! `affine-loop-invariant-code-motion`: moves what is the same in every iteration before the loop.
 
-use crate::alias::{Aliases, Root};
-use crate::bounds::is_inside;
+use crate::alias::{Aliases, Root, Touch};
+use crate::bounds::{is_inside, is_plainly_inside};
 use crate::legalize::legalize_applies;
 use crate::space::Space;
 use crate::trips::{spans_at_least, trip_count};
 use dialects_scalar::affine::{Access, For};
+use ir::effects::EffectKind;
 use ir::pass::{PassContext, PassInfo, PassResult};
-use ir::{FxHashMap, OpId, OpRef};
+use ir::{FxHashMap, FxHashSet, OpId, OpRef, Trait};
 
 pub(crate) fn info() -> PassInfo {
     let summary = "Moves invariant ops, loads and stores among them, out of affine loops.";
@@ -15,21 +16,74 @@ pub(crate) fn info() -> PassInfo {
 }
 
 fn run(cx: &mut PassContext<'_>) -> PassResult {
-    let mut aliases = Aliases::default();
-    for id in cx.rw.post_order(cx.root) {
-        let Some(counter) = For::of(cx.rw.op(id)) else { continue };
-        let (ops, mut facts) =
-            (Vec::from_iter(cx.rw.ops(counter.block())), Loop::of(counter, &mut aliases));
-        cx.charge(facts.size)?;
-        for &op in ops.split_last().map_or(&[][..], |(_, others)| others) {
-            if facts.can_hoist(cx.rw.op(op), &mut aliases) {
-                cx.rw.move_before(op, id);
-            } else {
-                facts.may_have_stopped |= cx.rw.op(op).effects().is_none();
-            }
+    let mut hoister = Hoister::default();
+    cx.rw.walk(cx.root, &mut |op| hoister.note_frees(op));
+    hoister.visit(cx, cx.root)?;
+    if cx.rw.has_changed() { legalize_applies(cx) } else { Ok(()) }
+}
+
+#[derive(Default)]
+struct Hoister {
+    aliases: Aliases,
+    /// The ops that free each buffer.
+    frees: FxHashMap<Root, Vec<OpId>>,
+    /// The ops whose effects, with those of the ops inside, are unknown. They may never return.
+    opaque: FxHashSet<OpId>,
+}
+
+impl Hoister {
+    fn note_frees(&mut self, op: OpRef<'_>) {
+        let effects = op.own_effects().into_iter().flatten();
+        for buffer in effects.filter(|it| it.kind == EffectKind::Free).filter_map(|it| it.on) {
+            self.frees.entry(self.aliases.root(op.body, buffer)).or_default().push(op.id);
         }
     }
-    if cx.rw.has_changed() { legalize_applies(cx) } else { Ok(()) }
+
+    /// Hoists from the loops at or below `id`, inner ones first, and gives all that their ops touch.
+    fn visit(&mut self, cx: &mut PassContext<'_>, id: OpId) -> PassResult<Traffic> {
+        let (mut traffic, mut holds_opaque) = (Traffic::default(), false);
+        for child in Vec::from_iter(cx.rw.children(id)) {
+            traffic.absorb(self.visit(cx, child)?);
+            holds_opaque |= self.opaque.contains(&child);
+        }
+        let op = cx.rw.op(id);
+        self.aliases.touches(op).into_iter().for_each(|touch| traffic.add(touch));
+        if op.own_effects().is_none() || (holds_opaque && op.has(Trait::RecursiveEffects)) {
+            self.opaque.insert(id);
+        }
+        let Some(counter) = For::of(op) else { return Ok(traffic) };
+        let always_runs =
+            trip_count(counter).map_or_else(|| spans_at_least(counter, 1), |trips| trips > 0);
+        let mut facts = Loop { id, traffic: &traffic, would_run: always_runs };
+        let mut ops = Vec::from_iter(cx.rw.ops(counter.block()));
+        ops.pop();
+        cx.charge(ops.len())?;
+        for op in ops {
+            if facts.can_hoist(cx.rw.op(op), self) {
+                cx.rw.move_before(op, id);
+            } else if self.opaque.contains(&op) {
+                facts.would_run = false;
+            }
+        }
+        Ok(traffic)
+    }
+}
+
+#[derive(Default)]
+struct Traffic {
+    reads: Tally,
+    writes: Tally,
+}
+
+impl Traffic {
+    fn add(&mut self, touch: Touch) {
+        if touch.is_write { &mut self.writes } else { &mut self.reads }.add(touch.root, 1);
+    }
+
+    fn absorb(&mut self, other: Traffic) {
+        self.reads.absorb(other.reads);
+        self.writes.absorb(other.writes);
+    }
 }
 
 /// How often a loop reads, or writes, each piece of memory.
@@ -40,9 +94,17 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, root: Root) {
-        self.by_class[root.class()] += 1;
-        *self.by_root.entry(root).or_default() += 1;
+    fn add(&mut self, root: Root, count: usize) {
+        self.by_class[root.class()] += count;
+        *self.by_root.entry(root).or_default() += count;
+    }
+
+    /// The smaller one is copied, so that a deep nest does not copy everything at each level.
+    fn absorb(&mut self, mut other: Tally) {
+        if other.by_root.len() > self.by_root.len() {
+            std::mem::swap(self, &mut other);
+        }
+        other.by_root.into_iter().for_each(|(root, count)| self.add(root, count));
     }
 
     fn touching(&self, root: &Root) -> usize {
@@ -53,70 +115,52 @@ impl Tally {
     }
 }
 
-struct Loop {
+struct Loop<'t> {
     id: OpId,
-    size: usize,
-    reads: Tally,
-    writes: Tally,
-    always_runs: bool,
-    /// An op that stays in the loop, above the present one, may never return.
-    may_have_stopped: bool,
+    traffic: &'t Traffic,
+    /// The loop runs at least once, and nothing that stays in it can keep control from the op in hand.
+    would_run: bool,
 }
 
-impl Loop {
-    fn of(counter: For<'_>, aliases: &mut Aliases) -> Self {
-        let (mut size, mut reads, mut writes) = (0, Tally::default(), Tally::default());
-        counter.0.body.walk(counter.0.id, &mut |op| {
-            size += 1;
-            for touch in aliases.touches(op) {
-                if touch.is_write { &mut writes } else { &mut reads }.add(touch.root);
-            }
-        });
-        let always_runs =
-            trip_count(counter).map_or_else(|| spans_at_least(counter, 1), |trips| trips > 0);
-        Self { id: counter.0.id, size, reads, writes, always_runs, may_have_stopped: false }
-    }
-
-    fn can_hoist(&self, candidate: OpRef<'_>, aliases: &mut Aliases) -> bool {
+impl Loop<'_> {
+    fn can_hoist(&self, candidate: OpRef<'_>, hoister: &mut Hoister) -> bool {
         let body = candidate.body;
-        let varies = |&value: &_| {
-            body.is_defined_inside(value, self.id) && !body.is_defined_inside(value, candidate.id)
-        };
+        // Whatever else is defined in the loop and visible here lies directly in it.
+        let varies = |&value: &_| body.defining_block(value) == candidate.block();
         let obstacle = body.find_op(candidate.id, |op| {
-            op.operands().iter().any(varies) || !self.is_steady(op, aliases)
+            op.operands().iter().any(varies) || !self.is_steady(op, hoister)
         });
         obstacle.is_none()
     }
 
     /// Whether running the op once, before the loop, is as good as running it in each iteration.
-    fn is_steady(&self, op: OpRef<'_>, aliases: &mut Aliases) -> bool {
-        let would_run = self.always_runs && !self.may_have_stopped;
+    fn is_steady(&self, op: OpRef<'_>, hoister: &mut Hoister) -> bool {
+        let (would_run, Traffic { reads, writes }) = (self.would_run, self.traffic);
         let Some(access) = Access::of(op) else {
-            let is_harmless =
-                would_run || op.has(ir::Trait::Terminator) || is_speculatable_itself(op);
+            let is_harmless = would_run || op.has(Trait::Terminator) || is_speculatable_itself(op);
             let is_structure = matches!(op.name(), "affine.for" | "affine.if" | "affine.parallel");
             return is_harmless && (is_structure || op.is_effect_free());
         };
-        let root = aliases.root(op.body, access.memref);
+        let root = hoister.aliases.root(op.body, access.memref);
         if access.is_write {
-            return would_run
-                && self.writes.touching(&root) == 1
-                && self.reads.touching(&root) == 0;
+            return would_run && writes.touching(&root) == 1 && reads.touching(&root) == 0;
         }
-        self.writes.touching(&root) == 0 && (would_run || self.is_safe_to_read(access, &root))
+        let is_live = || {
+            let mut frees = hoister.frees.get(&root).into_iter().flatten();
+            frees.all(|&free| follows(op.body.op(free), op.body.op(self.id)))
+        };
+        writes.touching(&root) == 0 && (would_run || (self.stays_inside(access) && is_live()))
     }
 
-    fn is_safe_to_read(&self, access: Access<'_>, root: &Root) -> bool {
-        let body = access.op.body;
-        let is_freed = |buffer| {
-            body.users(buffer).any(|user| {
-                body.op(user).is("memref.dealloc") && !follows(body.op(user), body.op(self.id))
-            })
-        };
-        let mut space = Space::around(body.op(self.id));
+    /// Whether the access would be in bounds if it ran before the loop.
+    fn stays_inside(&self, access: Access<'_>) -> bool {
+        if is_plainly_inside(access) {
+            return true;
+        }
+        let mut space = Space::around(access.op.body.op(self.id));
         let inner: Vec<_> = access.op.ancestors().take_while(|op| op.id != self.id).collect();
         inner.into_iter().rev().for_each(|op| space.enter_loop(op));
-        is_inside(space, access) && !root.allocation().is_some_and(is_freed)
+        is_inside(space, access)
     }
 }
 

@@ -29,6 +29,9 @@ fn run(cx: &mut PassContext<'_>) -> PassResult {
         changes.into_iter().for_each(|(name, new)| cx.rw.set_attr(op, &name, new));
         structures.extend(STRUCTURES.contains(&cx.rw.op(op).name()).then_some(op));
     }
+    if cx.rw.has_long_chain(cx.root, |op| op.is("affine.apply")) {
+        structures.reverse();
+    }
     Greedy::new(Patterns::CanonicalOf(&STRUCTURES)).run_on_ops(
         &mut cx.rw,
         &structures,

@@ -41,6 +41,12 @@ pub(crate) struct Space<'a> {
     chain: u32,
 }
 
+/// The bounds and step of each induction variable, if `op` is an affine loop.
+pub(crate) fn dimensions(op: OpRef<'_>) -> Option<Vec<(Applied, Applied, i64)>> {
+    let single = For::of(op).map(|it| vec![(it.lower(), it.upper(), it.step())]);
+    single.or_else(|| Parallel::of(op).map(Parallel::dimensions))
+}
+
 /// The buffer behind any casts, which has the same indices.
 fn uncast(body: &Body, mut buffer: ValueId) -> ValueId {
     for _ in 0..MAX_CHAIN {
@@ -199,11 +205,7 @@ impl<'a> Space<'a> {
 
     /// Adds the induction variables of `op`, if it is an affine loop.
     pub(crate) fn enter_loop(&mut self, op: OpRef<'a>) {
-        let dimensions = match (For::of(op), Parallel::of(op)) {
-            (Some(single), _) => vec![(single.lower(), single.upper(), single.step())],
-            (_, Some(band)) => band.dimensions(),
-            _ => return,
-        };
+        let Some(dimensions) = dimensions(op) else { return };
         for (&value, (lower, upper, step)) in op.region_arguments(0).iter().zip(dimensions) {
             let (lower, upper) = (self.results(&lower), self.results(&upper));
             let (key, system) = ((value, self.is_second(value)), &mut self.system);

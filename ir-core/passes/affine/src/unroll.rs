@@ -102,6 +102,10 @@ fn unroll_by(cx: &mut PassContext<'_>, op: OpId, factor: u64) -> PassResult {
     let (Some(counts), Some(stride), false) = (trip_counts(counter), stride, is_empty) else {
         return Ok(());
     };
+    // Bounds so far apart that their distance overflows would give the cleanup loop a wrong start.
+    if trips.is_some() && counts.map.as_constants().is_none() {
+        return Ok(());
+    }
     let is_short = trips.is_some_and(|trips| trips < factor);
     let divides = match trips {
         Some(trips) => trips % factor == 0,

@@ -4,7 +4,8 @@ use ir::dominance::DomTree;
 use ir::effects::EffectKind;
 use ir::pass::{PassContext, PassInfo, PassResult};
 use ir::{
-    BlockId, Budget, FxHashMap, Mapping, OpId, OpRef, RegionId, Rewriter, SmallVec, Trait, ValueId,
+    BlockId, Budget, FxHashMap, FxHashSet, Mapping, OpId, OpRef, RegionId, Rewriter, SmallVec,
+    Trait, ValueId,
 };
 use std::hash::{BuildHasher, Hash, Hasher};
 
@@ -147,16 +148,20 @@ impl Table {
 fn hash(op: OpRef<'_>) -> u64 {
     let build = FxHashMap::<(), ()>::default().hasher().to_owned();
     let mut hasher = build.build_hasher();
+    let mut inside = FxHashSet::<ValueId>::default();
     op.body.walk(op.id, &mut |inner| {
         (std::ptr::from_ref(inner.spec), inner.attrs()).hash(&mut hasher);
         inner.results().iter().for_each(|&result| op.body.ty(result).hash(&mut hasher));
         // A sum, since the operands may commute.
-        let outer = inner
-            .operands()
-            .iter()
-            .filter(|&&it| inner.id == op.id || !op.body.is_defined_inside(it, op.id));
+        let outer = inner.operands().iter().filter(|it| !inside.contains(*it));
         let mixed = outer.map(|operand| build.hash_one(build.hash_one(operand)));
         hasher.write_u64(mixed.fold(0, u64::wrapping_add));
+        if inner.id != op.id {
+            inside.extend(inner.results().iter().copied());
+        }
+        for block in inner.regions().iter().flat_map(|&region| op.body.blocks(region)) {
+            inside.extend(op.body.arguments(block).iter().copied());
+        }
     });
     hasher.finish()
 }

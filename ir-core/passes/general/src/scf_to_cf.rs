@@ -6,7 +6,7 @@ use dialects_scalar::scf::{self, block_of, terminator_of};
 use ir::num::ApInt;
 use ir::pass::{Failure, PassContext, PassInfo, PassOption, PassResult};
 use ir::rewrite::Values;
-use ir::spec::Trait;
+
 use ir::{Attr, Attrs, BlockId, Body, OpId, OpRef, RegionId, Rewriter, Type, ValueId};
 
 pub(crate) fn info() -> PassInfo {
@@ -46,7 +46,7 @@ fn run(cx: &mut PassContext<'_>) -> PassResult {
                 continue;
             }
         };
-        if let Some(parent) = view.parent().filter(|&parent| !may_branch(parent, view)) {
+        if let Some(parent) = view.parent().filter(|_| !view.may_split_block()) {
             let condition = format!("the enclosing '{}' may hold several blocks", parent.name());
             return Err(Failure::precondition(view, condition));
         }
@@ -55,13 +55,6 @@ fn run(cx: &mut PassContext<'_>) -> PassResult {
         lower(&mut cx.rw, op);
     }
     Ok(())
-}
-
-pub(crate) fn may_branch(parent: OpRef<'_>, child: OpRef<'_>) -> bool {
-    let index = parent.regions().iter().position(|&region| Some(region) == child.parent_region());
-    let slot =
-        index.and_then(|index| parent.spec.regions.get(index).or(parent.spec.regions.last()));
-    !parent.has(Trait::SingleBlock) && slot.is_none_or(|slot| slot.max_blocks > 1)
 }
 
 /// The block of an op, cut just before it.

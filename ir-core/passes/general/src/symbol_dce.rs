@@ -11,7 +11,7 @@ pub(crate) fn info() -> PassInfo {
 }
 
 fn run(cx: &mut PassContext<'_>) -> PassResult {
-    let (body, symbols, root) = (cx.body(), Names::of(cx.body()), cx.root);
+    let (body, symbols, root) = (cx.body(), Names::of(cx.body(), cx.root), cx.root);
     if !body.op(root).has(Trait::SymbolTable) {
         let message = " was scheduled to run under SymbolDCE, but does not define a symbol table";
         return Err(body.op(root).error(message).into());

@@ -9,9 +9,10 @@ use ir::{Attr, AttrKind, Body, Name, OpId, OpRef};
 pub(crate) struct Names(FxHashMap<(OpId, Name), OpId>);
 
 impl Names {
-    pub(crate) fn of(body: &Body) -> Names {
+    /// Those at or below `root`, which are all that a pass on it may change.
+    pub(crate) fn of(body: &Body, root: OpId) -> Names {
         let mut names = FxHashMap::default();
-        body.walk(body.root(), &mut |op| {
+        body.walk(root, &mut |op| {
             if let Some((name, table)) =
                 op.symbol_name().and_then(|name| Some((name, op.parent()?)))
             {
@@ -27,7 +28,7 @@ impl Names {
 }
 
 /// Visits each symbol reference in the attributes of `op`.
-pub(crate) fn for_each_reference<'a>(op: OpRef<'a>, visit: &mut impl FnMut(&'a [Name])) {
+fn for_each_reference<'a>(op: OpRef<'a>, visit: &mut impl FnMut(&'a [Name])) {
     let properties = op.foreign().and_then(|foreign| foreign.properties.as_ref());
     for attr in op.attrs().iter().map(|(_, attr)| attr).chain(properties) {
         match attr.kind() {
@@ -47,7 +48,7 @@ pub(crate) fn for_each_reference<'a>(op: OpRef<'a>, visit: &mut impl FnMut(&'a [
 }
 
 /// The ops that each step of `@a::@b` names, seen from `op`.
-pub(crate) fn resolve(symbols: &Names, op: OpRef<'_>, path: &[Name]) -> Vec<OpId> {
+fn resolve(symbols: &Names, op: OpRef<'_>, path: &[Name]) -> Vec<OpId> {
     let mut found = Vec::new();
     for table in op.ancestors().filter(|op| op.might_have(Trait::SymbolTable)) {
         for name in path {

@@ -49,7 +49,8 @@ fn run(cx: &mut PassContext<'_>, loops: Loops) -> PassResult {
         }
         is_structured(view) && is_on_buffers(view) && lower(rw, op, loops)
     };
-    cx.rewrite(&Greedy::new(Patterns::Custom(&rewrite))).map(drop)
+    let top_down = cx.rw.has_long_chain(cx.root, |op| op.is("affine.apply"));
+    cx.rewrite(&Greedy { top_down, ..Greedy::new(Patterns::Custom(&rewrite)) }).map(drop)
 }
 
 fn lower(rw: &mut Rewriter<'_>, op: OpId, loops: Loops) -> bool {

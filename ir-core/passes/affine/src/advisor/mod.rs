@@ -7,7 +7,7 @@ use crate::alias::Aliases;
 use crate::bounds::{Violation, violation};
 use crate::constraints::Work;
 use crate::dependence::{Dependences, Distance};
-use crate::space::Space;
+use crate::space::{Space, dimensions};
 use crate::trips::{spans_at_least, trip_count, trip_counts};
 use dialects_scalar::affine::{Access, Applied, For, Parallel};
 use ir::advice::{Advice, AdviceContext, Advisor, Target};
@@ -82,11 +82,6 @@ fn text(body: &Body, applied: &Applied, combiner: &str) -> String {
         text
     }));
     if applied.map.results.len() == 1 { results } else { format!("{combiner}({results})") }
-}
-
-fn dimensions(op: OpRef<'_>) -> Option<Vec<(Applied, Applied, i64)>> {
-    let single = For::of(op).map(|it| vec![(it.lower(), it.upper(), it.step())]);
-    single.or_else(|| Parallel::of(op).map(Parallel::dimensions))
 }
 
 fn induction_lines(body: &Body, value: ValueId) -> Option<Vec<String>> {

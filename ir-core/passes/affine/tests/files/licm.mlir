@@ -44,3 +44,20 @@ func.func @arguments_may_alias(%a: memref<4xi32>, %b: memref<4xi32>) {
   }
   return
 }
+
+// A buffer that is freed, also through a view, is not read ahead of a loop that may not run.
+// CHECK-LABEL: @freed
+// CHECK: affine.for
+// CHECK-NEXT: affine.load
+// CHECK-NEXT: affine.load
+func.func @freed(%given: memref<4xi32>, %n: index) {
+  %own = memref.alloc() : memref<4xi32>
+  %view = memref.cast %own : memref<4xi32> to memref<?xi32>
+  memref.dealloc %view : memref<?xi32>
+  memref.dealloc %given : memref<4xi32>
+  affine.for %i = 0 to %n {
+    %v = affine.load %own[0] : memref<4xi32>
+    %w = affine.load %given[0] : memref<4xi32>
+  }
+  return
+}

@@ -1,7 +1,7 @@
 //! Which calls can be inlined without changing what the program does.
 
 use super::graph::components;
-use crate::scf_to_cf::may_branch;
+
 use dialects_scalar::affine::{Role, role};
 use ir::interfaces::LoopLike;
 use ir::spec::Trait;
@@ -14,6 +14,28 @@ use ir::{FxHashMap, FxHashSet};
 pub(super) struct Sites {
     scanned: FxHashSet<RegionId>,
     on_cycle: FxHashSet<OpId>,
+    contents: FxHashMap<OpId, Contents>,
+}
+
+/// What a callee holds, found once for all its calls.
+#[derive(Clone, Copy)]
+struct Contents {
+    can_move: bool,
+    depth: usize,
+    has_affine_ops: bool,
+    grows_the_stack: bool,
+}
+
+impl Contents {
+    fn of(callee: OpRef<'_>) -> Contents {
+        let body = callee.body;
+        Contents {
+            can_move: body.find_op(callee.id, |op| op.id != callee.id && !can_move(op)).is_none(),
+            depth: depth(callee),
+            has_affine_ops: body.find_op(callee.id, is_affine).is_some(),
+            grows_the_stack: grows_the_stack(callee),
+        }
+    }
 }
 
 impl Sites {
@@ -23,6 +45,7 @@ impl Sites {
         let signature = callee.type_attr("function_type").and_then(|ty| ty.as_function());
         let table =
             |op: OpRef<'_>| op.ancestors().find(|it| it.has(Trait::SymbolTable)).map(|it| it.id);
+        let contents = *self.contents.entry(callee.id).or_insert_with(|| Contents::of(callee));
         call.is("func.call")
             && callee.is("func.func")
             && [call, callee].iter().all(|op| op.attr("no_inline").is_none())
@@ -31,11 +54,19 @@ impl Sites {
             && !body.contains(callee.id, call.id)
             && !parent.has(Trait::Unknown)
             && (body.only_block(callee.region(0)).is_some_and(|block| ends_in_return(body, block))
-                || may_branch(parent, call))
-            && body.find_op(callee.id, |op| op.id != callee.id && !can_move(op)).is_none()
-            && call.ancestors().count() + depth(callee) < limits::NESTING as usize
-            && affine_ops_stay_valid(call, parent, callee)
-            && !(grows_the_stack(callee) && self.repeats(call))
+                || call.may_split_block())
+            && contents.can_move
+            && call.ancestors().count() + contents.depth < limits::NESTING as usize
+            && match is_affine(parent) {
+                true => fits_in_affine_op(call, callee),
+                false => parent.has(Trait::AffineScope) || !contents.has_affine_ops,
+            }
+            && !(contents.grows_the_stack && self.repeats(call))
+    }
+
+    /// Says that something was inlined into `function`.
+    pub(super) fn forget(&mut self, function: OpId) {
+        self.contents.remove(&function);
     }
 
     /// Records what is known of a call that inlining brought in.
@@ -92,13 +123,13 @@ fn grows_the_stack(callee: OpRef<'_>) -> bool {
     found
 }
 
+fn is_affine(op: OpRef<'_>) -> bool {
+    op.dialect_name() == "affine"
+}
+
 /// What counts as a dimension or symbol depends on where an op stands.
-fn affine_ops_stay_valid(call: OpRef<'_>, parent: OpRef<'_>, callee: OpRef<'_>) -> bool {
+fn fits_in_affine_op(call: OpRef<'_>, callee: OpRef<'_>) -> bool {
     let body = call.body;
-    let is_affine = |op: OpRef<'_>| op.dialect_name() == "affine";
-    if !is_affine(parent) {
-        return parent.has(Trait::AffineScope) || body.find_op(callee.id, is_affine).is_none();
-    }
     body.children(callee.id).map(|op| body.op(op)).all(|op| {
         if body.find_op(op.id, is_affine).is_none() {
             return op.is_effect_free();

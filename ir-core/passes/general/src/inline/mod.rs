@@ -3,6 +3,7 @@
 mod graph;
 mod legal;
 mod splice;
+mod threshold;
 
 use crate::symbol_uses::{Names, callee, for_each_target, is_hidden};
 use graph::components;
@@ -10,6 +11,7 @@ use ir::pass::{Failure, PassContext, PassInfo, PassOption, PassResult, Pipeline}
 use ir::spec::Trait;
 use ir::{Body, OpId, OpRef};
 use ir::{FxHashMap, FxHashSet};
+use threshold::Threshold;
 
 pub(crate) fn info() -> PassInfo {
     PassInfo::new("inline", "Replaces calls by the bodies of the functions that they call", run)
@@ -44,6 +46,8 @@ const SPARE_OPS: usize = 500_000;
 struct Inliner {
     /// What each function called when the pass began.
     edges: FxHashMap<OpId, Vec<OpId>>,
+    /// The same, as pairs of a caller and a callee.
+    pairs: FxHashSet<(OpId, OpId)>,
     names: Names,
     /// The references in each function to functions that may be erased, and the total for each of those.
     references: FxHashMap<OpId, Vec<OpId>>,
@@ -123,7 +127,8 @@ impl Inliner {
             functions.iter().filter(|&&it| cx.outline.is_none() && is_hidden(body.op(it), cx.root));
         let mut inliner = Inliner {
             edges: FxHashMap::default(),
-            names: Names::of(body),
+            pairs: FxHashSet::default(),
+            names: Names::of(body, cx.root),
             references: FxHashMap::default(),
             counts: erasable.map(|&function| (function, 0)).collect(),
             dead: FxHashSet::default(),
@@ -132,6 +137,7 @@ impl Inliner {
         for &function in &functions {
             let mut callees = Vec::new();
             walk_own(body, function, &mut |op| callees.extend(callee(&inliner.names, op)));
+            inliner.pairs.extend(callees.iter().map(|&callee| (function, callee)));
             inliner.edges.insert(function, callees);
             inliner.recount(body, function);
         }
@@ -168,6 +174,7 @@ impl Inliner {
     fn inline_calls(&mut self, cx: &mut PassContext<'_>, group: &[OpId]) -> PassResult<bool> {
         let mut calls = std::collections::VecDeque::new();
         let mut sites = legal::Sites::default();
+        let mut threshold = Threshold::new(cx.options.int("inlining-threshold"));
         for &caller in group {
             if self.counts.get(&caller) == Some(&0) {
                 self.dead.insert(caller);
@@ -193,11 +200,13 @@ impl Inliner {
                 continue;
             };
             let mut path = std::iter::successors(call.history, |&at| history[at].1);
-            let recurses = |called: &OpId| *called == target || *called == call.caller;
+            let recurses =
+                [target, call.caller].iter().any(|&it| self.pairs.contains(&(target, it)));
             if target == call.caller
-                || self.edges.get(&target).is_none_or(|called| called.iter().any(recurses))
+                || !self.edges.contains_key(&target)
+                || recurses
                 || path.any(|at| history[at].0 == target)
-                || !is_profitable(cx, call.caller, target)
+                || !threshold.admits(&cx.rw, call.caller, target)
                 || !sites.accepts(&cx.rw, call.op, target)
             {
                 continue;
@@ -209,7 +218,11 @@ impl Inliner {
             let is_last_use = self.counts.get(&target) == Some(&1);
             let may_repeat = cx.rw.only_block(cx.rw.op(target).region(0)).is_none()
                 || sites.repeats(cx.rw.op(call.op));
+            let before = cx.rw.op_count();
             let brought = splice::inline(&mut cx.rw, call.op, target, is_last_use);
+            let added = cx.rw.op_count() as isize - before as isize;
+            threshold.record(call.caller, added, is_last_use.then_some(target));
+            sites.forget(call.caller);
             cx.charge(brought.len())?;
             history.push((target, call.history));
             let mut targets = Vec::new();
@@ -236,21 +249,13 @@ impl Inliner {
 
     /// One reference from `function` to `target` is gone.
     fn release(&mut self, function: OpId, target: OpId) {
+        if !self.counts.contains_key(&target) {
+            return;
+        }
         let references = self.references.entry(function).or_default();
         if let Some(at) = references.iter().rposition(|&it| it == target) {
             references.swap_remove(at);
             self.counts.entry(target).and_modify(|count| *count -= 1);
         }
-    }
-}
-
-fn is_profitable(cx: &PassContext<'_>, caller: OpId, callee: OpId) -> bool {
-    let size = |function| cx.rw.pre_order(function).len() - 1;
-    match usize::try_from(cx.options.int("inlining-threshold")) {
-        Ok(0) => false,
-        Ok(percent) if percent < u32::MAX as usize => {
-            size(callee) * 100 / size(caller).max(1) <= percent
-        }
-        _ => true,
     }
 }

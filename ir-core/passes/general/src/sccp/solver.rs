@@ -16,6 +16,18 @@ pub(super) enum Fact {
     Varies,
 }
 
+impl Fact {
+    /// Takes in another way to define the value, and says whether that changed anything.
+    fn widen(&mut self, other: &Fact) -> bool {
+        match (&*self, other) {
+            (Fact::Varies, _) => return false,
+            (Fact::Constant(old, _), Fact::Constant(new, _)) if old == new => return false,
+            _ => *self = Fact::Varies,
+        }
+        true
+    }
+}
+
 pub(super) type Facts = FxHashMap<ValueId, Fact>;
 
 struct Solver<'a> {
@@ -25,11 +37,12 @@ struct Solver<'a> {
     pending: VecDeque<OpId>,
     queued: FxHashSet<OpId>,
     callees: FxHashMap<OpId, OpId>,
-    /// The calls of each function, and the ops that leave it, that can run.
+    /// The calls of each function that can run.
     callers: FxHashMap<OpId, Vec<OpId>>,
-    exits: FxHashMap<OpId, Vec<OpId>>,
-    /// The ops in those two lists.
+    /// The ops in those lists.
     linked: FxHashSet<OpId>,
+    /// What the exits of each function that can run give, taken together; empty if that is not known.
+    returned: FxHashMap<OpId, Vec<Fact>>,
     /// Functions that only the known calls enter.
     closed: FxHashSet<OpId>,
     /// Ops that folded to a value other than their operands, by that value.
@@ -50,12 +63,12 @@ pub(super) fn solve(
         queued: FxHashSet::default(),
         callees: FxHashMap::default(),
         callers: FxHashMap::default(),
-        exits: FxHashMap::default(),
+        returned: FxHashMap::default(),
         linked: FxHashSet::default(),
         closed: FxHashSet::default(),
         readers: FxHashMap::default(),
     };
-    solver.find_calls(&Names::of(body), root, sees_all_callers);
+    solver.find_calls(&Names::of(body, root), root, sees_all_callers);
     solver.enter_regions(body.op(root));
     while let Some(op) = solver.pending.pop_front() {
         budget.charge(1)?;
@@ -107,13 +120,11 @@ impl Solver<'_> {
     }
 
     fn join(&mut self, value: ValueId, fact: Fact) {
-        let joined = match (self.facts.get(&value), fact) {
-            (None, fact) => fact,
-            (Some(Fact::Varies), _) => return,
-            (Some(Fact::Constant(old, _)), Fact::Constant(new, _)) if *old == new => return,
-            _ => Fact::Varies,
-        };
-        self.facts.insert(value, joined);
+        match self.facts.get_mut(&value).map(|known| known.widen(&fact)) {
+            Some(false) => return,
+            Some(true) => {}
+            None => _ = self.facts.insert(value, fact),
+        }
         let readers = self.readers.remove(&value).unwrap_or_default();
         self.body.users(value).chain(readers).for_each(|user| self.enqueue(user));
     }
@@ -172,9 +183,7 @@ impl Solver<'_> {
         if let Some(&function) = self.callees.get(&op.id) {
             if self.linked.insert(op.id) {
                 self.callers.entry(function).or_default().push(op.id);
-                for exit in self.exits.get(&function).cloned().unwrap_or_default() {
-                    self.give_results(exit, op.id);
-                }
+                self.give_results(function, op.id);
             }
             let function = self.body.op(function);
             function.entry_block(0).into_iter().for_each(|entry| self.reach(entry));
@@ -211,21 +220,37 @@ impl Solver<'_> {
             self.enter_regions(parent);
             self.vary(parent.results());
         }
-        if parent.has(Trait::Function) && self.linked.insert(op.id) {
-            self.exits.entry(parent.id).or_default().push(op.id);
-        }
-        for call in self.callers.get(&parent.id).cloned().unwrap_or_default() {
-            self.give_results(op.id, call);
+        if parent.has(Trait::Function) && self.add_exit(parent.id, op) {
+            for call in self.callers.get(&parent.id).cloned().unwrap_or_default() {
+                self.give_results(parent.id, call);
+            }
         }
     }
 
-    fn give_results(&mut self, exit: OpId, call: OpId) {
-        let (exit, results) = (self.body.op(exit), self.body.op(call).results());
-        if exit.has(Trait::ReturnLike) {
-            self.forward(exit.operands(), results)
-        } else {
-            self.vary(results)
+    /// Says whether that changes what the function is known to return.
+    fn add_exit(&mut self, function: OpId, exit: OpRef<'_>) -> bool {
+        let operands = if exit.has(Trait::ReturnLike) { exit.operands() } else { &[] };
+        let given = operands.iter().map(|operand| &self.facts[operand]);
+        let Some(known) = self.returned.get_mut(&function) else {
+            self.returned.insert(function, given.cloned().collect());
+            return true;
+        };
+        if known.len() != operands.len() {
+            return !std::mem::take(known).is_empty();
         }
+        known
+            .iter_mut()
+            .zip(given)
+            .fold(false, |changed, (known, given)| known.widen(given) | changed)
+    }
+
+    fn give_results(&mut self, function: OpId, call: OpId) {
+        let Some(returned) = self.returned.get(&function).cloned() else { return };
+        let results = self.body.op(call).results();
+        if returned.len() != results.len() {
+            return self.vary(results);
+        }
+        results.iter().zip(returned).for_each(|(&result, fact)| self.join(result, fact));
     }
 
     fn follow_edges(&mut self, op: OpRef<'_>, from: OpRef<'_>, constants: &[Option<Attr>]) {
