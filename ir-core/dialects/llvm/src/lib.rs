@@ -1,6 +1,7 @@
 //! The `llvm` dialect, which mirrors LLVM IR, and `dlti`, which describes the target.
 
 pub mod attrs;
+pub mod build;
 pub mod dlti;
 mod effects;
 mod fold;

@@ -39,7 +39,8 @@ fn addressed_labels(cx: &PassContext<'_>) -> FxHashMap<Name, Vec<Name>> {
 }
 
 pub(crate) fn run(cx: &mut PassContext<'_>) -> PassResult {
-    let addressed = addressed_labels(cx);
+    let has_labels = cx.body().find_op(cx.root, |op| op.is("cir.label")).is_some();
+    let addressed = if has_labels { addressed_labels(cx) } else { FxHashMap::default() };
     for function in crate::ops_named(cx, &["cir.func"]) {
         let labels = cx.rw.op(function).symbol_name().and_then(|name| addressed.get(name));
         solve(cx, function, labels.map_or(&[], Vec::as_slice))?;
@@ -64,24 +65,39 @@ fn block_at(rw: &mut Rewriter<'_>, label: OpId) -> BlockId {
     block
 }
 
+/// Starts a block at each of `wanted`, the last of `all` first, so that each op moves only once.
+fn blocks_at(rw: &mut Rewriter<'_>, all: &[OpId], wanted: &[OpId]) -> Vec<BlockId> {
+    let mut blocks: FxHashMap<OpId, Option<BlockId>> =
+        wanted.iter().map(|&it| (it, None)).collect();
+    for &label in all.iter().rev() {
+        blocks.entry(label).and_modify(|block| *block = Some(block_at(rw, label)));
+    }
+    wanted.iter().filter_map(|label| blocks[label]).collect()
+}
+
 fn solve(cx: &mut PassContext<'_>, function: OpId, addressed: &[Name]) -> PassResult {
-    let (mut labels, mut gotos, mut computed) = (FxHashMap::default(), Vec::new(), Vec::new());
+    let (mut all, mut gotos, mut computed) = (Vec::new(), Vec::new(), Vec::new());
     cx.body().walk(function, &mut |op| match op.name() {
-        "cir.label" => drop(labels.insert(label_of(op), op.id)),
+        "cir.label" => all.push(op.id),
         "cir.goto" => gotos.push(op.id),
         "cir.indirect_goto" => computed.push(op.id),
         _ => {}
     });
-    cx.charge(gotos.len() + labels.len())?;
+    cx.charge(gotos.len() + all.len())?;
+    let mut labels: FxHashMap<Name, OpId> =
+        all.iter().map(|&it| (label_of(cx.rw.op(it)), it)).collect();
     let flat = "its label in the same region, as after cir-flatten-cfg";
-    for goto in gotos {
+    let mut wanted = Vec::new();
+    for &goto in &gotos {
         let label = labels.get(&label_of(cx.rw.op(goto))).copied();
         let label =
             label.filter(|&it| cx.rw.op(it).parent_region() == cx.rw.op(goto).parent_region());
         cx.require(goto, label.is_some(), flat)?;
-        let target = label.map(|label| block_at(&mut cx.rw, label));
+        wanted.extend(label);
+    }
+    for (goto, target) in gotos.into_iter().zip(blocks_at(&mut cx.rw, &all, &wanted)) {
         cx.rw.at(goto);
-        cx.rw.create("cir.br").successors(target).replace(goto);
+        cx.rw.create("cir.br").successor(target).replace(goto);
     }
     let reachable = Vec::from_iter(addressed.iter().filter_map(|name| labels.remove(name)));
     labels.into_values().for_each(|label| cx.rw.erase_op(label));
@@ -91,7 +107,7 @@ fn solve(cx: &mut PassContext<'_>, function: OpId, addressed: &[Name]) -> PassRe
         cx.require(op, cx.rw.op(op).parent_region() == Some(region), "flat control flow")?;
     }
     let rw = &mut cx.rw;
-    let targets = Vec::from_iter(reachable.iter().map(|&label| block_at(rw, label)));
+    let targets = blocks_at(rw, &all, &reachable);
     let (shared, ty) = (rw.append_block(region), rw.op(first).operand_type(0).clone());
     let address = rw.add_argument(shared, ty.clone());
     rw.at(first);

@@ -11,6 +11,9 @@ use ir::pass::{PassContext, PassInfo, PassResult};
 use ir::registry::AutomaticStep;
 use ir::{OpId, Registry};
 
+/// The most lanes of a vector that is spelled out lane by lane.
+const MOST_LANES: u64 = 1 << 12;
+
 type Run = fn(&mut PassContext<'_>) -> PassResult;
 
 /// In the order of the automatic pipeline.

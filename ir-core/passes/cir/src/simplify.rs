@@ -1,14 +1,12 @@
 //! `cir-canonicalize` and `cir-simplify`. Each visits only its own kinds of ops, and keeps
 //! unreachable blocks, which diagnostics about the C source need.
 
+use crate::MOST_LANES;
 use dialects_cir::control::{case_values, merge_branch};
 use dialects_cir::{build, constants, types};
 use ir::pass::{PassContext, PassResult};
 use ir::rewrite::{Greedy, Pattern, Patterns};
 use ir::{Attr, OpId, OpRef, Rewriter};
-
-/// The most lanes that a constant is spelled out for.
-const MOST_LANES: u64 = 1 << 12;
 
 pub(crate) fn canonicalize(cx: &mut PassContext<'_>) -> PassResult {
     let may_go = |op: OpRef<'_>| op.spec.hooks.fold.is_some() || op.is("cir.switch");

@@ -1,14 +1,12 @@
 //! Values of records, complex numbers and vectors.
 
 use super::arithmetic::is_float;
-use super::emit::width;
 use super::{Lowered, Lowering, Source};
+use crate::MOST_LANES;
 use dialects_cir::constants::as_i64;
 use dialects_cir::types::{as_complex, as_vector, pointee};
+use dialects_llvm::build::{Step, lane_width};
 use ir::{Attr, Type, ValueId};
-
-/// The most lanes of a vector that is built lane by lane.
-const MOST_LANES: u64 = 1 << 12;
 
 impl Lowering<'_, '_> {
     pub(super) fn member(&mut self, op: &Source) -> Lowered {
@@ -52,7 +50,7 @@ impl Lowering<'_, '_> {
             _ => {
                 let whole = pointee(&op.types[0]).filter(|whole| as_complex(whole).is_some());
                 let whole = self.types.memory(whole.ok_or("it needs a complex number")?)?;
-                Ok(self.offset((first, Some(ty)), whole, &[0, index], None))
+                Ok(self.offset(first, whole, &[0, index].map(Step::Fixed), &ty))
             }
         }
     }
@@ -103,8 +101,11 @@ impl Lowering<'_, '_> {
                     self.with("and", values[1], lanes.next_power_of_two() as i64 - 1, &indices);
                 let picked = Vec::from_iter((0..lanes as i64).map(|lane| {
                     let lane = self.integer(lane, &Type::i64());
-                    let index =
-                        self.emit("extractelement", &[masked, lane], &Type::int(width(&indices)));
+                    let index = self.emit(
+                        "extractelement",
+                        &[masked, lane],
+                        &Type::int(lane_width(&indices)),
+                    );
                     self.emit("extractelement", &[values[0], index], ty.element_or_self())
                 }));
                 self.vector_of(&picked, &ty)

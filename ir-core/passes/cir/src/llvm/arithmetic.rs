@@ -1,8 +1,9 @@
 //! Arithmetic, comparisons and bit ops, on scalars and vectors alike.
 
-use super::emit::{bools_like, case, width};
+use super::emit::{bools_like, case};
 use super::{Lowered, Lowering, Source};
 use dialects_cir::types::{as_complex, as_float, as_int, is_bool, scalar};
+use dialects_llvm::build::lane_width;
 use ir::{Attr, Type, ValueId};
 
 pub(super) fn is_signed(ty: &Type) -> bool {
@@ -66,7 +67,7 @@ impl Lowering<'_, '_> {
     pub(super) fn shift(&mut self, op: &Source) -> Lowered {
         let (ty, amount_type) = (self.types.value(&op.result)?, self.types.value(&op.types[1])?);
         let operands =
-            [op.operands[0], self.resize(op.operands[1], width(&amount_type), false, &ty)];
+            [op.operands[0], self.resize(op.operands[1], lane_width(&amount_type), false, &ty)];
         if op.has("isShiftleft") {
             return self.wrapping("shl", &operands, op);
         }
@@ -127,7 +128,7 @@ impl Lowering<'_, '_> {
                 self.with("and", count, 1, &ty)
             }
             "clrsb" => {
-                let signs = self.with("ashr", value, i64::from(width(&ty)) - 1, &ty);
+                let signs = self.with("ashr", value, i64::from(lane_width(&ty)) - 1, &ty);
                 let magnitude = self.emit("xor", &[value, signs], &ty);
                 let zeros = self.count_zeros("intr.ctlz", magnitude, false, &ty);
                 self.with("sub", zeros, 1, &ty)
@@ -152,6 +153,6 @@ impl Lowering<'_, '_> {
             }
             _ => return Err("it has no lowering".into()),
         };
-        Ok(self.resize(bits, width(&ty), false, &result))
+        Ok(self.resize(bits, lane_width(&ty), false, &result))
     }
 }

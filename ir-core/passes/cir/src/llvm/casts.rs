@@ -1,9 +1,9 @@
 //! `cir.cast`
 
 use super::arithmetic::{is_float, is_signed};
-use super::emit::width;
 use super::{Lowered, Lowering};
 use dialects_cir::types::{as_complex, pointee};
+use dialects_llvm::build::{Step, lane_width};
 use ir::{Type, ValueId};
 
 impl Lowering<'_, '_> {
@@ -13,7 +13,7 @@ impl Lowering<'_, '_> {
             _ if kind.ends_with("_to_bool") => return self.is_nonzero(value, from),
             ("array_to_ptrdecay", ..) => {
                 let array = self.types.memory(pointee(from).unwrap_or(from))?;
-                return Ok(self.offset((value, Some(result)), array, &[0, 0], None));
+                return Ok(self.offset(value, array, &[Step::Fixed(0); 2], &result));
             }
             ("bitcast" | "address_space", ..) if source == result => return Ok(value),
             ("bitcast", ..) => "bitcast",
@@ -21,7 +21,7 @@ impl Lowering<'_, '_> {
             ("int_to_ptr", ..) => {
                 let wide =
                     if source.is_vector() { source.with_element(Type::i64()) } else { Type::i64() };
-                let address = self.resize(value, width(&source), is_signed(from), &wide);
+                let address = self.resize(value, lane_width(&source), is_signed(from), &wide);
                 return Ok(self.emit("inttoptr", &[address], &result));
             }
             ("ptr_to_int", ..) => "ptrtoint",
@@ -45,15 +45,15 @@ impl Lowering<'_, '_> {
         let (source, result) = (self.types.value(from)?, self.types.value(to)?);
         let name = match (is_float(from), is_float(to)) {
             (false, false) => {
-                return Ok(self.resize(value, width(&source), is_signed(from), &result));
+                return Ok(self.resize(value, lane_width(&source), is_signed(from), &result));
             }
             (false, true) if is_signed(from) => "sitofp",
             (false, true) => "uitofp",
             (true, false) if is_signed(to) => "fptosi",
             (true, false) => "fptoui",
             _ if source == result => return Ok(value),
-            _ if width(&source) < width(&result) => "fpext",
-            _ if width(&source) > width(&result) => "fptrunc",
+            _ if lane_width(&source) < lane_width(&result) => "fpext",
+            _ if lane_width(&source) > lane_width(&result) => "fptrunc",
             _ => return Err("LLVM has no cast between floats of one width".into()),
         };
         Ok(self.emit(name, &[value], &result))

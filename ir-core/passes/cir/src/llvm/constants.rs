@@ -1,10 +1,10 @@
 //! Value attributes, as an LLVM attribute where there is one and otherwise as ops.
 
-use super::emit::width;
 use super::{Lowered, Lowering};
 use dialects_cir::constants::{self as cir, as_bool, as_float, as_int, elements, is};
 use dialects_cir::types::{as_array, as_record, as_vector};
 use dialects_llvm::attrs::record;
+use dialects_llvm::build::{self, Step, lane_width};
 use dialects_llvm::types as llvm;
 use ir::{Attr, AttrKind, Name, Type};
 
@@ -47,7 +47,7 @@ impl Lowering<'_, '_> {
         let (source, instance) = value.ty().zip(value.instance()).ok_or_else(unknown)?;
         let ty = self.types.value(source)?;
         if let Some(value) = plain(value).or(as_bool(value).map(Attr::bool)) {
-            return Ok(self.create("mlir.constant", &[]).attr("value", value).result(ty).value());
+            return Ok(build::constant(self.rw, value, &ty));
         }
         Ok(match (instance.def.mnemonic(), cir::as_address(value)) {
             (name @ ("zero" | "undef" | "poison"), _) => {
@@ -96,8 +96,7 @@ impl Lowering<'_, '_> {
         let fields = cir::fields(value);
         let name =
             fields.first().filter(|it| it.as_flat_symbol().is_some()).ok_or("it needs a symbol")?;
-        let address = self.create("mlir.addressof", &[]).attr("global_name", name.clone());
-        let mut address = address.result(llvm::pointer()).value();
+        let mut address = build::address_of(self.rw, name.clone(), &llvm::pointer());
         if let Some(indices) = fields.get(1).and_then(Attr::as_array) {
             let global = self.symbol(name).and_then(|it| it.type_attr("sym_type")).cloned();
             let global = self.types.memory(&global.ok_or(format!("{name} is no global"))?)?;
@@ -105,10 +104,11 @@ impl Lowering<'_, '_> {
                 llvm::as_array(&global).is_some() || llvm::as_struct(&global).is_some();
             let indices = indices.iter().map(|index| i32::try_from(index.as_i64()?).ok());
             let indices = is_aggregate.then_some(Some(0)).into_iter().chain(indices);
-            let indices = indices.collect::<Option<Vec<_>>>().ok_or("an index exceeds 32 bits")?;
-            address = self.offset((address, None), global, &indices, None);
+            let steps = indices.map(|index| index.map(Step::Fixed)).collect::<Option<Vec<_>>>();
+            let steps = steps.ok_or("an index exceeds 32 bits")?;
+            address = self.offset(address, global, &steps, &llvm::pointer());
         }
-        Ok(if width(ty) > 0 { self.emit("ptrtoint", &[address], ty) } else { address })
+        Ok(if lane_width(ty) > 0 { self.emit("ptrtoint", &[address], ty) } else { address })
     }
 
     pub(super) fn tag(&mut self, function: &str, label: &str) -> Attr {

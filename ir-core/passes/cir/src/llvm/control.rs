@@ -5,6 +5,7 @@ use super::{Lowered, Lowering, Source};
 use dialects_cir::constants::as_int;
 use dialects_cir::control::case_values;
 use dialects_cir::types::{as_function, pointee};
+use dialects_llvm::build;
 use ir::{Attr, Type, ValueId};
 
 impl Lowering<'_, '_> {
@@ -65,17 +66,14 @@ impl Lowering<'_, '_> {
             && (declared.is_variadic || given.len() == declared.inputs.len());
         if let Some(name) = callee.take_if(|_| !fits) {
             // Without a prototype, C calls a function with whatever it is given.
-            let address = self.create("mlir.addressof", &[]).attr("global_name", name);
-            operands.insert(0, address.result(dialects_llvm::types::pointer()).value());
+            operands.insert(0, build::address_of(self.rw, name, &dialects_llvm::types::pointer()));
         }
         let variadic =
             (fits && declared.is_variadic).then(|| self.types.function(&declared)).transpose()?;
         let result = declared.result.as_ref().map(|ty| self.types.value(ty)).transpose()?;
         let attrs = self.signature_attrs(op, first)?;
-        let call =
-            self.create("call", &[]).group(operands).attrs(attrs).optional_attr("callee", callee);
-        let call = call.optional_attr("var_callee_type", variadic.map(Attr::of_type));
-        let call = call.attr("op_bundle_sizes", Attr::i32_array(&[])).results(result).build();
+        let call = build::call(self.rw, attrs, &operands, result).optional_attr("callee", callee);
+        let call = call.optional_attr("var_callee_type", variadic.map(Attr::of_type)).build();
         Ok(self.rw.op(call).results().first().copied())
     }
 }

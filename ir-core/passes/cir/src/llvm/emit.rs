@@ -1,19 +1,12 @@
 //! Short ways to build `llvm` ops.
 
 use super::{Lowered, Lowering};
-use dialects_llvm::attrs::case_number;
-use dialects_llvm::{DYNAMIC_INDEX, types as llvm};
+use dialects_llvm::build::{self, Step, lane_width};
 use ir::rewrite::OpBuilder;
 use ir::{ApInt, Attr, Type, ValueId};
 
 pub(super) fn case(enumeration: &str, keyword: &str) -> Lowered<Attr> {
-    let number = case_number(enumeration, keyword).ok_or(format!("'{keyword}' is not modelled"))?;
-    Ok(Attr::i64(number as i64))
-}
-
-/// The width of an integer, or of a vector's lanes.
-pub(super) fn width(ty: &Type) -> u32 {
-    ty.element_or_self().bit_width().unwrap_or_default()
+    build::case(enumeration, keyword).ok_or_else(|| format!("'{keyword}' is not modelled"))
 }
 
 /// `i1`, or a vector of as many as `ty` has lanes.
@@ -40,7 +33,7 @@ impl<'a> Lowering<'_, 'a> {
     pub(super) fn literal(&mut self, value: Attr, ty: &Type) -> ValueId {
         let value =
             ty.is_vector().then(|| Attr::splat(ty, value.clone())).flatten().unwrap_or(value);
-        self.create("mlir.constant", &[]).attr("value", value).result(ty).value()
+        build::constant(self.rw, value, ty)
     }
 
     pub(super) fn bits_of(&mut self, value: ApInt, ty: &Type) -> ValueId {
@@ -48,7 +41,7 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub(super) fn integer(&mut self, value: i64, ty: &Type) -> ValueId {
-        self.bits_of(ApInt::from_i64(width(ty).max(64), value).trunc(width(ty)), ty)
+        self.bits_of(ApInt::from_i64(lane_width(ty).max(64), value).trunc(lane_width(ty)), ty)
     }
 
     /// `name(value, constant)`
@@ -64,13 +57,7 @@ impl<'a> Lowering<'_, 'a> {
         is_signed: bool,
         to: &Type,
     ) -> ValueId {
-        match from.cmp(&width(to)) {
-            std::cmp::Ordering::Equal => value,
-            std::cmp::Ordering::Greater => self.emit("trunc", &[value], to),
-            std::cmp::Ordering::Less => {
-                self.emit(if is_signed { "sext" } else { "zext" }, &[value], to)
-            }
-        }
+        build::resize(self.rw, value, from, is_signed, to)
     }
 
     /// A value of a ClangIR type in the form that memory and aggregates hold it in.
@@ -92,8 +79,7 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub(super) fn extract(&mut self, whole: ValueId, index: i64, ty: &Type) -> ValueId {
-        let op = self.create("extractvalue", &[whole]);
-        op.attr("position", Attr::i64_array(&[index])).result(ty).value()
+        build::extract(self.rw, whole, &[index], ty)
     }
 
     pub(super) fn insert(
@@ -103,22 +89,17 @@ impl<'a> Lowering<'_, 'a> {
         part: ValueId,
         ty: &Type,
     ) -> ValueId {
-        let op = self.create("insertvalue", &[whole, part]);
-        op.attr("position", Attr::i64_array(&[index])).result(ty).value()
+        build::insert(self.rw, whole, &[index], part, ty)
     }
 
-    /// An address inside objects of the type `element`: by the fixed indices, and then the dynamic one.
+    /// An address of the type `ty`, inside objects of the type `element`.
     pub(super) fn offset(
         &mut self,
-        (base, pointer): (ValueId, Option<Type>),
+        base: ValueId,
         element: Type,
-        fixed: &[i32],
-        dynamic: Option<ValueId>,
+        steps: &[Step],
+        ty: &Type,
     ) -> ValueId {
-        let indices = [fixed, dynamic.map(|_| DYNAMIC_INDEX).as_slice()].concat();
-        let op = self.create("getelementptr", &[base]).operands(dynamic);
-        let op = op.attr("rawConstantIndices", Attr::i32_array(&indices));
-        let op = op.attr("elem_type", Attr::of_type(element));
-        op.result(pointer.unwrap_or_else(llvm::pointer)).value()
+        build::address(self.rw, base, element, steps, ty).value()
     }
 }

@@ -1,10 +1,11 @@
 //! Addresses, loads, stores and bit fields.
 
 use super::arithmetic::is_signed;
-use super::emit::{case, width};
+use super::emit::case;
 use super::{Lowered, Lowering, Source};
 use dialects_cir::constants::as_bitfield;
 use dialects_cir::types::{as_array, as_int, as_record, pointee};
+use dialects_llvm::build::{self, Step, lane_width};
 use ir::{ApInt, Attr, Attrs, Type};
 
 /// The attributes of an `llvm.load` or `llvm.store`.
@@ -75,8 +76,7 @@ impl Lowering<'_, '_> {
         let ty = self.types.value(&op.result)?;
         if op.name == "get_global" {
             let name = op.attr("name").unwrap_or_else(Attr::absent);
-            let address =
-                self.create("mlir.addressof", &[]).attr("global_name", name).result(&ty).value();
+            let address = build::address_of(self.rw, name, &ty);
             return Ok(if op.has("tls") {
                 self.emit("intr.threadlocal.address", &[address], &ty)
             } else {
@@ -95,7 +95,7 @@ impl Lowering<'_, '_> {
                 let is_known =
                     dialects_llvm::types::as_struct(&object.ty).is_some_and(|it| !it.is_opaque);
                 let index = index.filter(|_| is_known).ok_or("the record is incomplete")?;
-                self.offset((base, Some(ty)), object.ty, &[0, index], None)
+                self.offset(base, object.ty, &[0, index].map(Step::Fixed), &ty)
             }
             "ptr_diff" => {
                 let wide = Type::i64();
@@ -112,12 +112,8 @@ impl Lowering<'_, '_> {
                     self.resize(op.operands[1], bits, is_signed(&op.types[1]), &Type::i64());
                 let element = pointee(&op.types[0]).and_then(as_array).map(|(_, element)| element);
                 let enters = op.name == "get_element" && element == pointee(&op.result);
-                self.offset(
-                    (base, Some(ty)),
-                    object.ty,
-                    if enters { &[0] } else { &[] },
-                    Some(index),
-                )
+                let steps = [Step::Fixed(0), Step::By(index)];
+                self.offset(base, object.ty, &steps[usize::from(!enters)..], &ty)
             }
         })
     }
@@ -136,7 +132,7 @@ impl Lowering<'_, '_> {
             self.create("load", &[address]).attrs(attrs.clone()).result(&storage).value();
         if let Some(&source) = op.operands.get(1) {
             let mask = ApInt::all_ones(field.size).zext(bits).shl(field.offset);
-            let source_bits = width(&self.types.value(&op.types[1])?);
+            let source_bits = lane_width(&self.types.value(&op.types[1])?);
             let source = self.resize(source, source_bits, is_signed(&op.types[1]), &storage);
             let moved = self.with("shl", source, field.offset.into(), &storage);
             let halves = [(word, mask.not()), (moved, mask)].map(|(value, mask)| {

@@ -12,7 +12,9 @@ impl<T: Target> Converter<'_, '_, T> {
                 self.rw.insert_op(next, InsertPoint::end(block));
             }
         }
-        let dead: Vec<OpId> = self.dead.keys().collect();
+        let mut dead = Vec::from_iter(std::mem::take(&mut self.dead));
+        // In the order of the arena, which is the quickest to erase in.
+        dead.sort_unstable();
         for &op in &dead {
             self.rw.drop_references(op);
         }
@@ -34,17 +36,17 @@ impl<T: Target> Converter<'_, '_, T> {
     fn redirect_uses(&mut self) {
         let replaced = std::mem::take(&mut self.replaced);
         for &old in &replaced {
-            if self.aliases.contains_key(old) && self.rw.is_used(old) {
+            if self.aliases.contains_key(&old) && self.rw.is_used(old) {
                 let new = self.resolve(old);
                 self.rw.replace_all_uses(old, new);
             }
         }
         for old in replaced {
-            let Some(parts) = self.converted.remove(old).filter(|_| self.rw.is_used(old)) else {
+            let Some(parts) = self.converted.remove(&old).filter(|_| self.rw.is_used(old)) else {
                 continue;
             };
             // A cast that was made before `old` was replaced has `old` itself as its input.
-            let assembled = self.cast_of.get(old).copied().filter(|&cast| {
+            let assembled = self.cast_of.get(&old).copied().filter(|&cast| {
                 self.rw.defining_op(cast).is_some_and(|cast| cast.operands() == &parts[..])
             });
             let mut inputs = assembled.map_or(parts, |whole| [whole][..].into());

@@ -12,7 +12,7 @@ mod values;
 use ir::pass::{Failure, PassResult};
 use ir::rewrite::{Folded, Values, fold};
 use ir::{BlockId, Body, Budget, Fold, FxHashMap, FxHashSet, OpId, OpRef, RegionId, Rewriter};
-use ir::{SecondaryMap, Trait, Type, ValueId};
+use ir::{Trait, Type, ValueId};
 
 pub(crate) const CAST: &str = "builtin.unrealized_conversion_cast";
 
@@ -40,21 +40,23 @@ pub(crate) trait Target: Sized {
     ) -> Option<ValueId>;
 }
 
+/// Its tables are hashed: one that is indexed by key would cost as much as the whole module, for
+/// each function that a nested pass runs on.
 pub(crate) struct Converter<'c, 'a, T> {
     pub rw: &'c mut Rewriter<'a>,
     pub target: T,
     /// Set by a pattern to end the pass.
     pub failure: Option<Failure>,
     /// Replacements of the same type, which may be replaced in turn.
-    aliases: SecondaryMap<ValueId, ValueId>,
+    aliases: FxHashMap<ValueId, ValueId>,
     /// Replacements of other types.
-    converted: SecondaryMap<ValueId, Values>,
+    converted: FxHashMap<ValueId, Values>,
     /// The keys of both, in the order of their replacement.
     replaced: Vec<ValueId>,
     /// For each value, its cast to the converted type.
-    cast_of: SecondaryMap<ValueId, ValueId>,
+    cast_of: FxHashMap<ValueId, ValueId>,
     casts: Vec<values::Cast>,
-    dead: SecondaryMap<OpId, ()>,
+    dead: FxHashSet<OpId>,
     /// Blocks in no region, which hold the former arguments of converted blocks.
     shadows: Vec<BlockId>,
     /// Each block is to take over the ops that follow its op.
@@ -69,7 +71,7 @@ pub(crate) fn convert<T: Target>(
     budget: &mut Budget,
     target: T,
 ) -> PassResult {
-    let mut ops = Vec::with_capacity(rw.op_count());
+    let mut ops = Vec::new();
     collect(rw, root, &mut ops);
     let kept = affine_inputs::affine_inputs(rw, &ops);
     ops.retain(|op| !kept.contains(op));
@@ -77,12 +79,12 @@ pub(crate) fn convert<T: Target>(
         rw,
         target,
         failure: None,
-        aliases: SecondaryMap::new(),
-        converted: SecondaryMap::new(),
+        aliases: FxHashMap::default(),
+        converted: FxHashMap::default(),
         replaced: Vec::new(),
-        cast_of: SecondaryMap::new(),
+        cast_of: FxHashMap::default(),
         casts: Vec::new(),
-        dead: SecondaryMap::new(),
+        dead: FxHashSet::default(),
         shadows: Vec::new(),
         splits: Vec::new(),
         last_continuation: FxHashMap::default(),
@@ -133,7 +135,7 @@ fn blocks_depth_first(body: &Body, region: RegionId) -> Vec<BlockId> {
 impl<T: Target> Converter<'_, '_, T> {
     /// Folds or converts the op, and says whether it is now legal or gone.
     pub fn legalize(&mut self, op: OpId) -> bool {
-        self.dead.contains_key(op)
+        self.dead.contains(&op)
             || self.target.is_legal(self.rw.op(op))
             || self.try_fold(op)
             || self.try_pattern(op)
@@ -219,7 +221,7 @@ impl<T: Target> Converter<'_, '_, T> {
         }
         let dead = &mut self.dead;
         self.rw.walk(op, &mut |inner| {
-            dead.insert(inner.id, ());
+            dead.insert(inner.id);
         });
     }
 
@@ -234,14 +236,7 @@ impl<T: Target> Converter<'_, '_, T> {
     /// Whether the region around `op` may have more blocks.
     pub fn may_branch(&self, op: OpId) -> bool {
         let op = self.rw.op(op);
-        op.parent().is_some_and(|parent| {
-            let index = parent.regions().iter().position(|&it| Some(it) == op.parent_region());
-            let slots = &parent.spec.regions;
-            let slot = index.and_then(|index| slots.get(index)).or(slots.last());
-            !parent.has(Trait::Unknown)
-                && parent.spec.implicit_terminator.is_none()
-                && slot.is_some_and(|slot| slot.max_blocks > 1)
-        })
+        op.may_split_block() && op.parent().is_some_and(|parent| !parent.has(Trait::Unknown))
     }
 
     /// A new block that will take over the ops after `op`. They move at the end, the last split

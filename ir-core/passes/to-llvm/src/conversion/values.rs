@@ -17,11 +17,11 @@ impl<T: Target> Converter<'_, '_, T> {
     /// The last replacement of the value that has its type.
     pub(super) fn resolve(&mut self, value: ValueId) -> ValueId {
         let mut last = value;
-        while let Some(&next) = self.aliases.get(last) {
+        while let Some(&next) = self.aliases.get(&last) {
             last = next;
         }
         let mut current = value;
-        while let Some(alias) = self.aliases.get_mut(current) {
+        while let Some(alias) = self.aliases.get_mut(&current) {
             current = std::mem::replace(alias, last);
         }
         last
@@ -55,10 +55,10 @@ impl<T: Target> Converter<'_, '_, T> {
     pub fn operand(&mut self, value: ValueId) -> Option<ValueId> {
         let value = self.resolve(value);
         let wanted = self.target.convert_type(self.rw.ty(value))?;
-        let inputs = self.converted.get(value).map_or(std::slice::from_ref(&value), |it| it);
+        let inputs = self.converted.get(&value).map_or(std::slice::from_ref(&value), |it| it);
         match *inputs {
             [only] if *self.rw.ty(only) == wanted => Some(only),
-            _ if self.cast_of.contains_key(value) => Some(self.cast_of[value]),
+            _ if self.cast_of.contains_key(&value) => Some(self.cast_of[&value]),
             _ => {
                 let inputs = Values::from(inputs);
                 let cast = self.cast(value, &inputs, wanted)?;
@@ -91,7 +91,7 @@ impl<T: Target> Converter<'_, '_, T> {
     /// Erases all casts but the first `count`.
     pub(super) fn forget_casts(&mut self, count: usize) {
         for cast in self.casts.split_off(count) {
-            self.cast_of.remove(cast.value);
+            self.cast_of.remove(&cast.value);
             self.rw.erase_op(cast.op);
         }
     }

@@ -3,7 +3,7 @@
 use super::elementwise::{fast_math, row_shape};
 use super::types::record;
 use super::{Cx, Lowering, done, one};
-use dialects_llvm::attrs::case_number;
+use dialects_llvm::build::case;
 use dialects_scalar::arith::Predicate;
 use ir::rewrite::Values;
 use ir::{Attr, Attrs, OpId, Rewriter, Type, ValueId};
@@ -21,8 +21,8 @@ pub(super) fn pattern(name: &str) -> Option<Lowering> {
         "select" => |cx, op, operands| cx.renamed(op, operands, "llvm.select"),
         "bitcast" => bitcast,
         "truncf" => truncate_float,
-        "index_cast" => |cx, op, operands| cx.index_cast(op, operands, "llvm.sext"),
-        "index_castui" => |cx, op, operands| cx.index_cast(op, operands, "llvm.zext"),
+        "index_cast" => |cx, op, operands| cx.index_cast(op, operands, true),
+        "index_castui" => |cx, op, operands| cx.index_cast(op, operands, false),
         "addui_extended" => add_with_carry,
         "mulsi_extended" => |cx, op, operands| wide_product(cx, op, operands, "llvm.sext"),
         "mului_extended" => |cx, op, operands| wide_product(cx, op, operands, "llvm.zext"),
@@ -115,7 +115,7 @@ fn truncate_float(cx: &mut Cx<'_, '_, '_>, op: OpId, operands: &[ValueId]) -> Op
         Some(same) => same,
     };
     cx.require_computable(op)?;
-    let case = |enumeration, keyword| Some(Attr::i64(case_number(enumeration, keyword)? as i64));
+
     let attrs = Attrs::new()
         .with("roundingmode", case("RoundingMode", mode)?)
         .with("fpExceptionBehavior", case("FPExceptionBehavior", "ignore")?);
@@ -141,8 +141,10 @@ fn wide_product(
     extend: &str,
 ) -> Option<Values> {
     let ty = flat_result(cx, op)?;
-    let width =
-        ty.element_or_self().bit_width().filter(|&it| it * 2 <= ir::types::MAX_INTEGER_WIDTH)?;
+    let width = ty
+        .element_or_self()
+        .bit_width()
+        .filter(|it| (1..=ir::types::MAX_INTEGER_WIDTH / 2).contains(it))?;
     let wide = ty.with_element(Type::int(width * 2));
     let [lhs, rhs] = [0, 1].map(|index| cx.unary(extend, operands[index], wide.clone()));
     let product = cx.binary("llvm.mul", lhs, rhs);

@@ -1,16 +1,10 @@
 //! Short ways to build llvm ops at the insertion point.
 
 use super::Cx;
-use dialects_llvm::{DYNAMIC_INDEX, types as llvm};
+use dialects_llvm::build::{self, Step};
+use dialects_llvm::types as llvm;
 use ir::rewrite::{OpBuilder, Values};
 use ir::{Attr, Attrs, BlockId, OpId, Type, ValueId};
-
-/// An index of `getelementptr`.
-#[derive(Clone, Copy)]
-pub(super) enum Step {
-    Fixed(i32),
-    By(ValueId),
-}
 
 impl<'a> Cx<'_, 'a, '_> {
     pub(super) fn type_of(&self, value: ValueId) -> Type {
@@ -26,7 +20,7 @@ impl<'a> Cx<'_, 'a, '_> {
     }
 
     pub(super) fn constant(&mut self, value: Attr, ty: Type) -> ValueId {
-        self.rw.create("llvm.mlir.constant").attr("value", value).result(ty).value()
+        build::constant(self.rw, value, &ty)
     }
 
     pub(super) fn index(&mut self, value: i64) -> ValueId {
@@ -67,20 +61,16 @@ impl<'a> Cx<'_, 'a, '_> {
         lhs: ValueId,
         rhs: ValueId,
     ) -> Option<ValueId> {
-        let number = dialects_llvm::attrs::case_number("ICmpPredicate", predicate)?;
+        let predicate = build::case("ICmpPredicate", predicate)?;
         let ty = self.rw.ty(lhs).with_element(Type::i1());
         let compare = self.rw.create("llvm.icmp").operands([lhs, rhs]).result(ty);
-        Some(compare.attr("predicate", Attr::i64(number as i64)).value())
+        Some(compare.attr("predicate", predicate).value())
     }
 
-    /// Brings an integer to the width of `ty`; `extend` is the op that widens.
-    pub(super) fn resize(&mut self, value: ValueId, ty: Type, extend: &str) -> ValueId {
-        let width = |ty: &Type| ty.element_or_self().bit_width();
-        match width(&ty).cmp(&width(self.rw.ty(value))) {
-            std::cmp::Ordering::Equal => value,
-            std::cmp::Ordering::Less => self.unary("llvm.trunc", value, ty),
-            std::cmp::Ordering::Greater => self.unary(extend, value, ty),
-        }
+    /// Brings an integer to the width of `ty`.
+    pub(super) fn resize(&mut self, value: ValueId, ty: Type, is_signed: bool) -> ValueId {
+        let width = build::lane_width(self.rw.ty(value));
+        build::resize(self.rw, value, width, is_signed, &ty)
     }
 
     /// The pointer in the address space of `ty`.
@@ -94,13 +84,12 @@ impl<'a> Cx<'_, 'a, '_> {
 
     pub(super) fn extract(&mut self, whole: ValueId, position: &[i64]) -> Option<ValueId> {
         let ty = llvm::member(self.rw.ty(whole), position).ok()?;
-        let extract = self.rw.create("llvm.extractvalue").operand(whole).result(ty);
-        Some(extract.attr("position", Attr::i64_array(position)).value())
+        Some(build::extract(self.rw, whole, position, &ty))
     }
 
     pub(super) fn insert(&mut self, whole: ValueId, position: &[i64], part: ValueId) -> ValueId {
-        let insert = self.start("llvm.insertvalue", &[whole, part]);
-        insert.attr("position", Attr::i64_array(position)).value()
+        let ty = self.type_of(whole);
+        build::insert(self.rw, whole, position, part, &ty)
     }
 
     pub(super) fn make_struct(&mut self, ty: Type, fields: &[ValueId]) -> ValueId {
@@ -118,19 +107,8 @@ impl<'a> Cx<'_, 'a, '_> {
         element: Type,
         steps: &[Step],
     ) -> OpBuilder<'_, 'a> {
-        let (mut operands, mut fixed): (Values, Vec<i32>) = (ir::smallvec![base], Vec::new());
-        for &step in steps {
-            fixed.push(match step {
-                Step::Fixed(number) => number,
-                Step::By(value) => {
-                    operands.push(value);
-                    DYNAMIC_INDEX
-                }
-            });
-        }
-        self.start("llvm.getelementptr", &operands)
-            .attr("rawConstantIndices", Attr::i32_array(&fixed))
-            .attr("elem_type", Attr::of_type(element))
+        let ty = self.type_of(base);
+        build::address(self.rw, base, element, steps, &ty)
     }
 
     pub(super) fn address(&mut self, base: ValueId, element: Type, steps: &[Step]) -> ValueId {
@@ -138,11 +116,7 @@ impl<'a> Cx<'_, 'a, '_> {
     }
 
     pub(super) fn address_of(&mut self, name: &str, ty: Type) -> ValueId {
-        self.rw
-            .create("llvm.mlir.addressof")
-            .attr("global_name", Attr::symbol(name))
-            .result(ty)
-            .value()
+        build::address_of(self.rw, Attr::symbol(name), &ty)
     }
 
     /// The bytes that `count` elements take, as the address of the one after them.
@@ -188,24 +162,14 @@ impl<'a> Cx<'_, 'a, '_> {
         copy.attr("isVolatile", Attr::bool(false)).build();
     }
 
-    /// `attrs` names the callee, or else the first operand points to it.
-    pub(super) fn call_with(
-        &mut self,
-        attrs: Attrs,
-        operands: &[ValueId],
-        result: Option<Type>,
-    ) -> Values {
-        let call = self.rw.create("llvm.call").attrs(attrs).group(operands).results(result);
-        call.attr("op_bundle_sizes", Attr::i32_array(&[])).values()
-    }
-
     pub(super) fn call(
         &mut self,
         name: &str,
         operands: &[ValueId],
         result: Option<Type>,
     ) -> Values {
-        self.call_with(Attrs::new().with("callee", Attr::symbol(name)), operands, result)
+        build::call(self.rw, Attrs::new().with("callee", Attr::symbol(name)), operands, result)
+            .values()
     }
 
     pub(super) fn jump(&mut self, block: BlockId, values: &[ValueId]) {

@@ -1,8 +1,8 @@
 //! The `cf` dialect. A block's arguments are converted with the first branch to it.
 
-use super::build::Step;
 use super::types::Types;
 use super::{Cx, Lowering, done};
+use dialects_llvm::build::Step;
 use dialects_llvm::types as llvm;
 use ir::rewrite::Values;
 use ir::{Attr, Attrs, BlockId, Body, FxHashSet, OpId, Type, ValueId};

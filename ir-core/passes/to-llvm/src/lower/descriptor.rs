@@ -1,8 +1,8 @@
 //! The structs that stand for memrefs; see [`super::types::Types::descriptor`].
 
 use super::Cx;
-use super::build::Step;
 use super::types::element_pointer;
+use dialects_llvm::build::Step;
 use ir::rewrite::Values;
 use ir::{Attr, DYNAMIC, OpId, Type, ValueId};
 

@@ -101,12 +101,12 @@ impl Cx<'_, '_, '_> {
         self.renamed(op, operands, name)
     }
 
-    /// A cast between integers and `index`; `extend` is the op that widens.
+    /// A cast between integers and `index`.
     pub(super) fn index_cast(
         &mut self,
         op: OpId,
         operands: &[ValueId],
-        extend: &str,
+        is_signed: bool,
     ) -> Option<Values> {
         if self.rw.op(op).result_type(0).is_memref() {
             return None;
@@ -114,6 +114,6 @@ impl Cx<'_, '_, '_> {
         if self.result_type(op, 0)? == *self.rw.ty(operands[0]) {
             return one(operands[0]);
         }
-        self.by_rows(op, operands, |cx, row, ty| Some(cx.resize(row[0], ty, extend)))
+        self.by_rows(op, operands, |cx, row, ty| Some(cx.resize(row[0], ty, is_signed)))
     }
 }

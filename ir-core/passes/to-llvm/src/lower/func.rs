@@ -3,7 +3,7 @@
 use super::descriptor::{ALIGNED, ALLOCATED, Place};
 use super::types::Signature;
 use super::{Cx, Lowering, done, one, wrappers};
-use dialects_llvm::attrs;
+use dialects_llvm::{attrs, build};
 use ir::rewrite::Values;
 use ir::{Attr, Attrs, BlockId, Name, OpId, Type, ValueId};
 
@@ -170,7 +170,7 @@ fn call(cx: &mut Cx<'_, '_, '_>, op: OpId, operands: &[ValueId]) -> Option<Value
         "res_attrs" => results.len() == 1,
         _ => true,
     });
-    let mut values = cx.call_with(attrs, &arguments, signature.result);
+    let mut values = build::call(cx.rw, attrs, &arguments, signature.result).values();
     if results.len() > 1 {
         values = cx.fields(values[0], results.len())?;
     }

@@ -18,8 +18,8 @@ pub(super) fn pattern(name: &str) -> Option<Lowering> {
             let predicate = Attr::i64(cx.rw.op(op).enum_value("pred")? as i64);
             cx.with_attrs(op, operands, "llvm.icmp", &Attrs::new().with("predicate", predicate))
         },
-        "casts" => |cx, op, operands| cx.index_cast(op, operands, "llvm.sext"),
-        "castu" => |cx, op, operands| cx.index_cast(op, operands, "llvm.zext"),
+        "casts" => |cx, op, operands| cx.index_cast(op, operands, true),
+        "castu" => |cx, op, operands| cx.index_cast(op, operands, false),
         "ceildivs" => |cx, op, _| arith::expand(cx, op, arith::ceiling_signed),
         "floordivs" => |cx, op, _| arith::expand(cx, op, arith::floor_signed),
         "ceildivu" => ceiling_unsigned,

@@ -4,7 +4,7 @@ use dialects_llvm::types as llvm;
 use ir::{DYNAMIC, FloatKind, FxHashMap, Type, TypeKind};
 
 /// Vectors and globals become nested arrays, so they may have at most this many dimensions.
-pub(super) const MAX_NESTING: usize = 64;
+const MAX_NESTING: usize = 64;
 
 pub(super) struct Types {
     pub index: Type,

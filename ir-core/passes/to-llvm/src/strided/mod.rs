@@ -27,7 +27,8 @@ pub(crate) fn info() -> PassInfo {
 }
 
 fn run(cx: &mut PassContext<'_>) -> PassResult {
-    cx.rewrite(&Greedy::new(Patterns::Listed(PATTERNS))).map(drop)
+    let top_down = cx.rw.has_long_chain(cx.root, |op| op.spec.has_tag("view"));
+    cx.rewrite(&Greedy { top_down, ..Greedy::new(Patterns::Listed(PATTERNS)) }).map(drop)
 }
 
 fn reinterpret(rw: &mut Rewriter<'_>, layout: Layout, ty: Type) -> ValueId {

@@ -3,7 +3,7 @@
 use super::given;
 use crate::lower::types::{is_computable, record};
 use crate::lower::{Cx, one};
-use dialects_llvm::attrs::case_number;
+use dialects_llvm::build::case;
 use ir::rewrite::Values;
 use ir::{Attr, Attrs, InsertPoint, OpId, Type, ValueId};
 
@@ -44,10 +44,6 @@ pub(super) fn prefetch(cx: &mut Cx<'_, '_, '_>, op: OpId, operands: &[ValueId]) 
         .with("hint", old.attr("localityHint")?.clone())
         .with("cache", flag("isDataCache")?);
     Some(cx.rw.create("llvm.intr.prefetch").operand(address).attrs(attrs).values())
-}
-
-fn case(enumeration: &str, keyword: &str) -> Option<Attr> {
-    Some(Attr::i64(case_number(enumeration, keyword)? as i64))
 }
 
 /// The width of a value that LLVM can change atomically.

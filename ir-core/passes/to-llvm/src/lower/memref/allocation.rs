@@ -1,10 +1,10 @@
 //! Buffers on the heap, on the stack and in globals.
 
 use super::{given, wanted};
-use crate::lower::build::Step;
 use crate::lower::descriptor::{OFFSET, POINTER_BYTES, SIZES, STRIDES};
 use crate::lower::types::{arrays, element_pointer};
 use crate::lower::{Cx, done, one};
+use dialects_llvm::build::Step;
 use dialects_llvm::{attrs, types as llvm};
 use ir::rewrite::Values;
 use ir::{Attr, Attrs, DYNAMIC, OpId, Type, ValueId};

@@ -1,10 +1,10 @@
 //! Casts and copies, which may forget or assume a rank.
 
 use super::{given, wanted};
-use crate::lower::build::Step;
 use crate::lower::descriptor::{ALIGNED, OFFSET, POINTER_BYTES, RANK, RANKED, SIZES};
 use crate::lower::types::element_pointer;
 use crate::lower::{Cx, done, one};
+use dialects_llvm::build::Step;
 use ir::rewrite::Values;
 use ir::{OpId, Type, ValueId};
 

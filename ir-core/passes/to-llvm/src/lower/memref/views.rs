@@ -2,10 +2,10 @@
 
 use super::casts::Unranked;
 use super::{given, wanted};
-use crate::lower::build::Step;
 use crate::lower::descriptor::{ALIGNED, ALLOCATED, OFFSET, RANK, RANKED, SIZES, STRIDES};
 use crate::lower::types::{element_pointer, record};
 use crate::lower::{Cx, one};
+use dialects_llvm::build::Step;
 use dialects_scalar::memref::mixed::{self, Mixed};
 use ir::rewrite::Values;
 use ir::{DYNAMIC, OpId, Type, ValueId};
@@ -156,7 +156,7 @@ pub(super) fn reshape(cx: &mut Cx<'_, '_, '_>, op: OpId, operands: &[ValueId]) -
         if size == DYNAMIC {
             let address = cx.element_address(&list, operands[1], &[value], true)?;
             value = cx.load(address, entry.clone());
-            value = cx.resize(value, cx.index_type(), "llvm.sext");
+            value = cx.resize(value, cx.index_type(), true);
         }
         whole = cx.insert(whole, &[SIZES, dim as i64], value);
         whole = cx.insert(whole, &[STRIDES, dim as i64], stride);
@@ -194,7 +194,7 @@ fn reshape_to_unranked(cx: &mut Cx<'_, '_, '_>, op: OpId, operands: &[ValueId]) 
     cx.rw.at_end(step);
     let address = cx.address(list, entry.clone(), &[Step::By(dim)]);
     let size = cx.load(address, entry);
-    let size = cx.resize(size, index.clone(), "llvm.sext");
+    let size = cx.resize(size, index.clone(), true);
     for (values, value) in [(sizes, size), (strides, stride)] {
         let address = cx.address(values, index.clone(), &[Step::By(dim)]);
         cx.store(value, address);
