@@ -95,7 +95,7 @@ pub(crate) fn export(body: &Body) -> Checked<String> {
         .libraries
         .iter()
         .map(|library| format!("import \"primitives/{library}.futil\";\n"));
-    Ok(imports.chain([exporter.text.clone()]).collect())
+    Ok(imports.collect::<String>() + &exporter.text)
 }
 
 impl<'a> Exporter<'a> {

@@ -62,16 +62,20 @@ impl Lowering<'_> {
         Ok(result)
     }
 
+    /// A constant that `op` needs, on `bits` wires.
+    pub fn integer(&mut self, op: OpRef<'_>, number: &ApInt, bits: u32) -> PassResult<Wire> {
+        if number.significant_bits() > bits {
+            let cause =
+                format!("an index has {INDEX_BITS} bits in hardware, which do not hold {number}");
+            return Err(refusal(op, &cause, "compute with i64 instead"));
+        }
+        Ok(self.net.constant(number.sext(bits)))
+    }
+
     fn constant(&mut self, op: OpRef<'_>, bits: u32) -> PassResult<Wire> {
         let value = op.attr("value").ok_or_else(|| unsupported(op))?;
         let wire = match value.as_int() {
-            Some(number) if number.significant_bits() > bits => {
-                let cause = format!(
-                    "an index has {INDEX_BITS} bits in hardware, which do not hold {number}"
-                );
-                return Err(refusal(op, &cause, "compute with i64 instead"));
-            }
-            Some(number) => self.net.constant(number.sext(bits)),
+            Some(number) => self.integer(op, number, bits)?,
             None => {
                 let wire = self.net.literal(value.clone(), bits);
                 self.unreadable.insert(wire);

@@ -244,8 +244,10 @@ impl Lowering<'_> {
                 indices.insert(0, self.net.constant(ApInt::from_i64(bits, rest % size)));
                 rest /= size;
             }
-            let data =
-                elements.number(position).map(|number| self.net.constant(number.sext(shape.width)));
+            let data = elements
+                .number(position)
+                .map(|it| self.integer(op, &it, shape.width))
+                .transpose()?;
             let group = self.net.numbered_group("fill");
             memory.access(&mut self.net, group, Guard::Always, &indices, data);
             self.net.groups[group].done.push(memory.done);

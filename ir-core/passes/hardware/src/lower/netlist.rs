@@ -369,7 +369,7 @@ impl Netlist {
                 stack.pop();
                 continue;
             };
-            budget.charge(4)?;
+            budget.charge(16)?;
             if stack.len() > 1 {
                 found.push(assignment);
             }

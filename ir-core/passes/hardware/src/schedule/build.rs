@@ -100,13 +100,16 @@ fn build_stages(
             last_uses.extend(inner.operands().iter().map(|&it| (it, index)))
         });
     }
+    // This can be the square of the loop's size, so it is paid for before anything is built.
+    let handed_on =
+        homes.iter().filter_map(|(value, &home)| last_uses.get(value)?.checked_sub(home));
+    cx.charge(8 * handed_on.sum::<usize>())?;
     let mut leaving = vec![Vec::new(); stages.len()];
     for (position, value) in next.iter().enumerate() {
         leaving[homes.get(value).copied().unwrap_or(stages.len() - 1)].push(position);
     }
     let (mut live, mut copies, mut staged) = (vec![counter], FxHashMap::default(), next.to_vec());
     for (index, (&start, ops)) in stages.iter().enumerate() {
-        cx.charge(live.len())?;
         let rw = &mut cx.rw;
         live.extend(ops.iter().flat_map(|&op| rw.op(op).results()));
         live.retain(|value| last_uses.get(value).is_some_and(|&last| last > index));

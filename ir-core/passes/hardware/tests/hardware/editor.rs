@@ -115,10 +115,8 @@ fn an_excerpt_need_not_hold_the_top_function() {
     for is_excerpt in [false, true] {
         let mut body = ir::parse::parse(SCALE, &registry, &Default::default()).body;
         body.is_excerpt = is_excerpt;
-        let report = Pipeline::parse(passes, &registry)
-            .ok()
-            .unwrap()
-            .run(&mut body, &RunOptions::new(&registry));
+        let report =
+            Pipeline::parse(passes, &registry).unwrap().run(&mut body, &RunOptions::new(&registry));
         assert_eq!(matches!(report.outcome, Outcome::Done), is_excerpt);
     }
 }
