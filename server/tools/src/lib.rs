@@ -20,6 +20,7 @@ mod settings;
 mod shrink;
 mod slice;
 mod tool;
+mod user;
 mod validate;
 
 pub use dialects::mentioned_dialects;
@@ -29,6 +30,7 @@ pub use lit::{TestCase, TestOutcome, TestResult, test_cases};
 pub use plan::{Native, Origin, Plan};
 pub use process::{Folder, end_children, end_children_on_signal};
 pub use project::{EXTENSIONS, Problems, Project, Workspace, is_mlir_file};
-pub use settings::{SETTINGS_FILE, UserSettings};
+pub use settings::SETTINGS_FILE;
 pub use slice::{extract, function_named};
 pub use tool::{ToolPreview, ToolStage};
+pub use user::UserSettings;

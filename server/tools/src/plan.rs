@@ -10,7 +10,7 @@ use ir::{Cancel, Diagnostic, Inputs, Span};
 use crate::Project;
 use crate::lit::script::{self, Invocation, RunLine};
 use crate::lit::{Substitutions, guard};
-use crate::passes::{OptFlags, Passes, split_flag};
+use crate::passes::{OptFlags, Passes, Step, split_flag};
 use crate::programs::{Program, Runner, Unavailable, counterpart};
 use crate::tool::Tool;
 
@@ -193,6 +193,9 @@ impl Project {
             let refusal = stages
                 .filter(|stage| stage.program == line.invocation.program)
                 .find_map(|stage| guard::refusal(&stage.arguments));
+            // A name in a textual pipeline may be passed on as a flag of its own.
+            let named = |step: &Step| guard::refusal(&[format!("--{}", step.name)]);
+            let refusal = refusal.or_else(|| plan.passes.steps.iter().find_map(named));
             refusal.filter(|_| plan.origin != Origin::Request).map_or(Ok(()), Err)?;
             let is_kept = |switch: &&String| {
                 split_flag(switch).is_some_and(|(name, _)| KEPT_SWITCHES.contains(&name))

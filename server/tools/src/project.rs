@@ -7,8 +7,9 @@ use ir::{Diagnostic, Input, Inputs, Registry};
 
 use crate::cache::Cache;
 use crate::dialects::Loaded;
-use crate::settings::{FileSettings, UserSettings};
+use crate::settings::FileSettings;
 use crate::tool::Run;
+use crate::user::UserSettings;
 
 /// The files that are taken from a folder.
 pub const EXTENSIONS: [&str; 4] = ["mlir", "cir", "ttir", "ttgir"];

@@ -1,4 +1,4 @@
-//! `mlir-analyzer.toml`, and the settings that come from the user's editor or command line.
+//! `mlir-analyzer.toml`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,40 +11,10 @@ use toml::de::{DeTable, DeValue};
 
 use crate::passes::Passes;
 use crate::process::Limits;
-use crate::programs::Program;
 
 /// The name of the settings file. The nearest one above a document applies to it.
 pub const SETTINGS_FILE: &str = "mlir-analyzer.toml";
 const MAX_FILE_BYTES: u64 = 1 << 20;
-
-/// What the user, as opposed to the workspace, has set. Empty text means unset.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(default)]
-pub struct UserSettings {
-    /// Programs that the workspace names may run.
-    pub trusted: bool,
-    /// The pipeline for files that name none.
-    pub pipeline: String,
-    /// The program that runs passes. An editor's settings can come from the workspace, so it needs
-    /// `trusted`.
-    pub tool: String,
-    /// What a name in a `RUN:` line means. Needs `trusted`.
-    pub tools: BTreeMap<String, String>,
-    /// The folder that the paths above are relative to.
-    #[serde(skip)]
-    pub root: Option<PathBuf>,
-    /// A program that the user asked for by name; it comes before all others, and needs no trust.
-    #[serde(skip)]
-    pub requested_tool: Option<String>,
-}
-
-impl UserSettings {
-    /// With `program` as the requested tool, if it exists.
-    pub fn requesting(self, program: &str) -> Result<UserSettings, String> {
-        Program::locate(program, Path::new(""))?;
-        Ok(UserSettings { requested_tool: Some(program.into()), ..self })
-    }
-}
 
 /// A `[[dialect]]` table. Paths are absolute.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -208,15 +178,20 @@ impl FileSettings {
                 DeValue::Float(number) => number.as_str().parse().ok(),
                 _ => None,
             };
-            let Some(amount) = amount.filter(|amount| *amount > 0.0 && *amount <= LARGEST) else {
-                self.mistake(value.span(), "expected a number above 0 and at most 1000000");
-                continue;
+            let set: fn(&mut Limits, f64) = match key.get_ref().as_ref() {
+                "seconds" => |limits, amount| limits.time = Duration::from_secs_f64(amount),
+                "memory-mb" => |limits, amount| limits.memory_bytes = (amount.ceil() as u64) << 20,
+                "output-mb" => {
+                    |limits, amount| limits.output_bytes = (amount.ceil() as usize) << 20
+                }
+                _ => {
+                    self.unknown(key, &["seconds", "memory-mb", "output-mb"]);
+                    continue;
+                }
             };
-            match key.get_ref().as_ref() {
-                "seconds" => self.limits.time = Duration::from_secs_f64(amount),
-                "memory-mb" => self.limits.memory_bytes = (amount.ceil() as u64) << 20,
-                "output-mb" => self.limits.output_bytes = (amount.ceil() as usize) << 20,
-                _ => self.unknown(key, &["seconds", "memory-mb", "output-mb"]),
+            match amount.filter(|amount| *amount > 0.0 && *amount <= LARGEST) {
+                Some(amount) => set(&mut self.limits, amount),
+                None => self.mistake(value.span(), "expected a number above 0 and at most 1000000"),
             }
         }
     }
@@ -273,7 +248,7 @@ impl FileSettings {
         self.mistakes.push(*Diagnostic::new(Severity::Warning, span, message));
     }
 
-    pub fn mistake(&mut self, range: std::ops::Range<usize>, message: &str) {
+    fn mistake(&mut self, range: std::ops::Range<usize>, message: &str) {
         let error = Diagnostic::error(Span::new(range.start, range.end), message);
         self.mistakes.push(*error.naming_stray(self.text.get(range.start..).unwrap_or_default()));
     }

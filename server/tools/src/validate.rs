@@ -25,6 +25,21 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
+    /// Takes in what the last of `passes` did.
+    fn record(&mut self, passes: Passes, outcome: Validation) {
+        match outcome {
+            Validation::Differs(counterexample) => self.miscompile = Some((passes, counterexample)),
+            Validation::Agrees { runs } => {
+                self.compared_passes += 1;
+                self.runs += runs;
+            }
+            Validation::Skipped(reason) => {
+                let pass = passes.steps.last().map_or("", |step| &step.name);
+                self.skipped.get_or_insert(format!("at '{pass}', {reason}"));
+            }
+        }
+    }
+
     pub fn faulty_pass(&self) -> Option<&str> {
         Some(&self.miscompile.as_ref()?.0.steps.last()?.name)
     }
@@ -163,36 +178,19 @@ impl Plan {
             Err(error) => return Comparison { skipped: Some(error.message), ..comparison },
         };
         self.each_change(passes, text, before.clone(), cancel, &mut |length, after| {
-            let pass = &passes.steps[length - 1].name;
-            let pair = after.and_then(|after| {
-                Ok((
-                    function(&before, name)
-                        .zip(function(after, name))
-                        .ok_or("it is not a function that can be run")?,
-                    after,
-                ))
-            });
-            let outcome = match pair {
-                _ if comparison.miscompile.is_some() => return,
-                Ok(((old, new), after)) => (run_both(old, new, cancel), Some(after)),
-                Err(reason) => (Validation::Skipped(reason), None),
-            };
-            match outcome {
-                (Validation::Differs(counterexample), _) => {
-                    comparison.miscompile = Some((passes.prefix(length), counterexample))
-                }
-                (Validation::Agrees { runs }, Some(after)) => {
-                    comparison.compared_passes += 1;
-                    comparison.runs += runs;
-                    before = after.clone();
-                }
-                (Validation::Skipped(reason), after) => {
-                    comparison.skipped.get_or_insert(format!("at '{pass}', {reason}"));
-                    if let Some(after) = after {
-                        before = after.clone();
-                    }
-                }
-                (Validation::Agrees { .. }, None) => {}
+            if comparison.miscompile.is_some() {
+                return;
+            }
+            let outcome =
+                match after.clone().map(|after| function(&before, name).zip(function(after, name)))
+                {
+                    Ok(Some((old, new))) => run_both(old, new, cancel),
+                    Ok(None) => Validation::Skipped("it is not a function that can be run".into()),
+                    Err(reason) => Validation::Skipped(reason),
+                };
+            comparison.record(passes.prefix(length), outcome);
+            if let Some(after) = after.ok().filter(|after| function(after, name).is_some()) {
+                before = after.clone();
             }
         });
         comparison

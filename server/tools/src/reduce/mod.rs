@@ -209,7 +209,7 @@ impl Reducer<'_> {
             self.drop_functions();
             self.drop_passes();
             self.simplify();
-            if (self.text.clone(), self.failure.passes.steps.len()) == before {
+            if self.text == before.0 && self.failure.passes.steps.len() == before.1 {
                 break;
             }
         }
@@ -280,7 +280,7 @@ impl Reducer<'_> {
             return;
         }
         for step in simplify::STEPS {
-            let ops = (step.candidates)(&body);
+            let ops = step.candidates(&body);
             let mut best = None;
             fewest(ops.clone(), |kept| {
                 let kept: ir::FxHashSet<_> = kept.iter().collect();

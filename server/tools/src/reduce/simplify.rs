@@ -4,53 +4,33 @@ use ir::{Attr, BlockId, Body, FxHashSet, OpId, OpRef, OpState, Registry, Trait, 
 
 /// One kind of change, which is tried on as many of its candidates as it can.
 pub(super) struct Step {
-    /// In the order of the text.
-    pub candidates: fn(&Body) -> Vec<OpId>,
+    applies_to: fn(OpRef) -> bool,
     /// `None` if it cannot be done, after which the body is of no use.
     pub apply: fn(&mut Body, OpId, &Registry) -> Option<()>,
 }
 
 pub(super) const STEPS: [Step; 9] = [
-    Step {
-        candidates: |body| ops(body, returns_values),
-        apply: |body, op, _| drop_results(body, op),
-    },
-    Step {
-        candidates: |body| ops(body, is_removable),
-        apply: |body, op, _| erase_with_users(body, op),
-    },
-    Step {
-        candidates: |body| ops(body, chooses),
-        apply: |body, op, registry| jump(body, op, 0, registry),
-    },
-    Step {
-        candidates: |body| ops(body, chooses),
-        apply: |body, op, registry| jump(body, op, 1, registry),
-    },
-    Step {
-        candidates: |body| ops(body, |op| is_removable(op) && op.is_used()),
-        apply: |body, op, _| bypass(body, op),
-    },
-    Step {
-        candidates: |body| ops(body, |op| is_removable(op) && op.is_used()),
-        apply: |body, op, _| cut(body, op),
-    },
-    Step { candidates: |body| ops(body, is_wrapper), apply: |body, op, _| unwrap(body, op) },
-    Step {
-        candidates: |body| ops(body, has_unused_arguments),
-        apply: |body, op, _| drop_arguments(body, op),
-    },
-    Step {
-        candidates: |body| ops(body, has_extra_attributes),
-        apply: |body, op, _| drop_attributes(body, op),
-    },
+    Step { applies_to: returns_values, apply: |body, op, _| drop_results(body, op) },
+    Step { applies_to: is_removable, apply: |body, op, _| erase_with_users(body, op) },
+    Step { applies_to: chooses, apply: |body, op, registry| jump(body, op, 0, registry) },
+    Step { applies_to: chooses, apply: |body, op, registry| jump(body, op, 1, registry) },
+    Step { applies_to: is_replaceable, apply: |body, op, _| bypass(body, op) },
+    Step { applies_to: is_replaceable, apply: |body, op, _| cut(body, op) },
+    Step { applies_to: is_wrapper, apply: |body, op, _| unwrap(body, op) },
+    Step { applies_to: has_unused_arguments, apply: |body, op, _| drop_arguments(body, op) },
+    Step { applies_to: has_extra_attributes, apply: |body, op, _| drop_attributes(body, op) },
 ];
 
-fn ops(body: &Body, wanted: fn(OpRef) -> bool) -> Vec<OpId> {
-    body.pre_order(body.root())
-        .into_iter()
-        .filter(|op| *op != body.root() && wanted(body.op(*op)))
-        .collect()
+impl Step {
+    /// In the order of the text.
+    pub fn candidates(&self, body: &Body) -> Vec<OpId> {
+        let inside_root = body.pre_order(body.root()).into_iter().skip(1);
+        inside_root.filter(|&op| (self.applies_to)(body.op(op))).collect()
+    }
+}
+
+fn is_replaceable(op: OpRef) -> bool {
+    is_removable(op) && op.is_used()
 }
 
 fn is_removable(op: OpRef) -> bool {

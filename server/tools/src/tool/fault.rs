@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ir::{Cancel, Diagnostic, Place, Registry, Span};
+use ir::{Cancel, Diagnostic, Registry, Span};
 
 use super::stderr::{Position, first_line};
 use super::{Run, Tool};
@@ -10,7 +10,7 @@ use crate::native;
 use crate::passes::Passes;
 use crate::process::Ending;
 
-const EMPTY_MODULE: &str = "module {\n}\n";
+pub(super) const EMPTY_MODULE: &str = "module {\n}\n";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum FaultKind {
@@ -165,14 +165,9 @@ impl Fault {
 
     /// The error, with the way to its C++ line.
     pub fn diagnostic(&self, tool: &Tool, subject: &str, span: Span) -> Box<Diagnostic> {
-        let place = |at: &Position| Place::File {
-            path: at.file.clone().into(),
-            line: at.line,
-            column: at.column.max(1),
-        };
         let mut diagnostic = Diagnostic::error(span, self.describe(tool, subject));
         if let Some(position) = &self.run.crash.position {
-            diagnostic = diagnostic.help_at(place(position), "it stopped here");
+            diagnostic = diagnostic.help_at(position.place(), "it stopped here");
         }
         if self.run.ending.is_limit() {
             diagnostic = diagnostic
@@ -182,7 +177,7 @@ impl Fault {
         for (function, position) in &self.run.crash.frames {
             match position {
                 Some(position) => {
-                    diagnostic = diagnostic.help_at(place(position), format!("in {function}"))
+                    diagnostic = diagnostic.help_at(position.place(), format!("in {function}"))
                 }
                 None => unplaced.push(function.as_str()),
             }

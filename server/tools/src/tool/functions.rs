@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ir::{Cancel, Diagnostic, Registry, Severity, Span};
 
-use super::stderr::Message;
+use super::stderr::{Message, Position};
 use super::{Fault, FaultKind, Run, Tool};
 use crate::process::Ending;
 use crate::slice::{Chunk, ItemId, Slice};
@@ -254,14 +254,7 @@ impl Job<'_> {
         positions: &crate::slice::Positions,
     ) -> Box<Diagnostic> {
         let mut diagnostic = Diagnostic::new(message.severity, span, &message.text);
-        let elsewhere = |at: &super::stderr::Position| {
-            let file = ir::Place::File {
-                path: at.file.clone().into(),
-                line: at.line,
-                column: at.column.max(1),
-            };
-            (at.line > 0 && !at.is_in_input()).then_some(file)
-        };
+        let elsewhere = |at: &Position| (at.line > 0 && !at.is_in_input()).then(|| at.place());
         if let Some(file) = message.position.as_ref().and_then(elsewhere) {
             diagnostic = diagnostic.help_at(file, "the op is from here");
         }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use ir::{Diagnostic, Place, Severity};
 
+use super::fault::EMPTY_MODULE;
 use super::functions::Job;
 use super::{Fault, FaultKind, Tool};
 use crate::passes::{Passes, Step};
@@ -83,8 +84,7 @@ impl Job<'_> {
             return is_function(anchor);
         }
         let alone = self.plan.passes.with_steps(vec![step.clone()]);
-        let run =
-            self.tool.run_with(&alone, &["--dump-pass-pipeline"], "module {\n}\n", self.cancel);
+        let run = self.tool.run_with(&alone, &["--dump-pass-pipeline"], EMPTY_MODULE, self.cancel);
         let dumped = run
             .stderr
             .split_once("builtin.module(")

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use ir::Severity;
+use ir::{Place, Severity};
 use regex::Regex;
 
 const MAX_MESSAGES: usize = 1000;
@@ -17,6 +17,10 @@ pub(crate) struct Position {
 }
 
 impl Position {
+    pub fn place(&self) -> Place {
+        Place::File { path: self.file.clone().into(), line: self.line, column: self.column.max(1) }
+    }
+
     /// Whether it lies in what the tool got on its standard input.
     pub fn is_in_input(&self) -> bool {
         matches!(self.file.as_str(), "<stdin>" | "-")

@@ -20,6 +20,7 @@ fn each_mistake_stands_on_its_line() {
         "7 Error: expected a number above 0 and at most 1000000",
     ];
     assert_eq!(mistakes(settings), expected);
+    assert!(mistakes("limits.later = 'x'")[0].starts_with("1 Warning: unknown setting 'later'"));
     assert!(mistakes("\npipeline = cse\n")[0].starts_with("2 Error: "));
     assert_eq!(
         mistakes("pipeline = 'csse'"),
@@ -127,4 +128,14 @@ fn plugins_and_outside_files_are_refused_while_editing() {
         }
         assert!(folder.plan(&text, "").note.unwrap().contains("only running the test allows"));
     }
+}
+
+#[test]
+fn a_name_in_a_pipeline_does_not_become_a_flag_that_loads_code() {
+    let folder = Folder::new(WITH_TOOL);
+    let text =
+        format!("// RUN: toy-opt %s --pass-pipeline=load-pass-plugin{{a.so}}\n{}", functions("a"));
+    folder.check(&text, "");
+    assert_eq!(folder.calls(), [""; 0]);
+    assert!(folder.plan(&text, "").note.unwrap().contains("only running the test allows"));
 }
