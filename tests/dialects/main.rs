@@ -7,7 +7,7 @@ use ir_driver::testing::has_tool;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use support::{Finished, product, run};
+use support::{Finished, folder_with, product, run};
 
 const UPSTREAM: &str = include_str!("upstream.mlir");
 const TOY: &str = include_str!("../../examples/toy/Toy.td");
@@ -22,16 +22,6 @@ fn errors(finished: &Finished) -> Vec<&str> {
     finished.err.lines().filter(|line| line.contains(": error: ")).collect()
 }
 
-fn workspace(files: &[(&str, &str)]) -> tempfile::TempDir {
-    let folder = tempfile::Builder::new().prefix("a folder ").tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
-}
-
 fn check_command(folder: &Path) -> Command {
     let mut command = product(&["check", "song.mlir"]);
     command.current_dir(folder).env("XDG_CACHE_HOME", folder.join("cache"));
@@ -43,7 +33,7 @@ fn check(folder: &Path) -> Finished {
 }
 
 fn toy() -> tempfile::TempDir {
-    workspace(&[("Toy.td", TOY), ("song.mlir", SONG), ("mlir-analyzer.toml", SETTINGS)])
+    folder_with(&[("Toy.td", TOY), ("song.mlir", SONG), ("mlir-analyzer.toml", SETTINGS)])
 }
 
 const SONG_ERRORS: [&str; 3] = [
@@ -136,7 +126,7 @@ fn a_cmake_build_needs_no_settings() {
         return;
     }
     let folder =
-        workspace(&[("include/Toy.td", TOY), ("song.mlir", SONG), ("build/CMakeCache.txt", "")]);
+        folder_with(&[("include/Toy.td", TOY), ("song.mlir", SONG), ("build/CMakeCache.txt", "")]);
     let include = folder.path().join("include");
     let entry = format!(
         "--- !FileInfo:\n  filepath: \"{0}/Toy.td\"\n  includes: \"{0};;/none\"\n",
@@ -152,7 +142,7 @@ fn a_loaded_dialect_replaces_a_built_in_one() {
         return;
     }
     let renamed = |text: &str| text.replace("\"toy\"", "\"math\"").replace("toy.", "math.");
-    let folder = workspace(&[
+    let folder = folder_with(&[
         ("Toy.td", &renamed(TOY)),
         ("song.mlir", &renamed(SONG)),
         ("mlir-analyzer.toml", SETTINGS),

@@ -66,11 +66,9 @@ fn the_pipeline_follows_settings_run_lines_and_the_picker() {
 #[cfg(unix)]
 #[test]
 fn a_change_of_settings_cannot_grant_trust() {
-    use std::os::unix::fs::PermissionsExt;
     let folder = tempfile::tempdir().unwrap();
     let (tool, mark) = (folder.path().join("toy-opt"), folder.path().join("ran"));
-    std::fs::write(&tool, format!("#!/bin/sh\n: > '{}'\ncat\n", mark.display())).unwrap();
-    std::fs::set_permissions(&tool, std::fs::Permissions::from_mode(0o755)).unwrap();
+    support::write_script(&tool, &format!(": > '{}'\ncat", mark.display()));
     let settings = json!({"trusted": true, "tool": tool, "pipeline": "cse"});
 
     let mut client = opened("a.mlir", SOURCE);

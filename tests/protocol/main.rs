@@ -1,6 +1,7 @@
 //! The server as an editor sees it.
 
 mod features;
+mod leaving;
 mod misbehaving;
 #[cfg(unix)]
 mod own_tool;

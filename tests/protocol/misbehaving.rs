@@ -1,37 +1,11 @@
-//! A client that breaks the protocol, or goes away.
+//! A client that breaks the protocol.
 
-use crate::support::client::{Client, error_lines};
+use crate::leaving::exit_status;
+use crate::support::client::{Client, error_lines, frame};
 use crate::*;
-use std::io::Write;
-use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
-
-fn send_raw(client: &mut Client, bytes: &[u8]) {
-    client.stdin.as_mut().unwrap().write_all(bytes).unwrap();
-}
-
-fn frame(body: impl ToString) -> String {
-    let body = body.to_string();
-    format!("Content-Length: {}\r\n\r\n{body}", body.len())
-}
 
 fn error_code(client: &mut Client, method: &str, params: Value) -> Value {
     client.call(method, params)["error"]["code"].take()
-}
-
-fn eventually<T>(what: &str, mut outcome: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    while start.elapsed() < Duration::from_secs(120) {
-        if let Some(found) = outcome() {
-            return found;
-        }
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    panic!("timed out waiting for {what}")
-}
-
-fn exit_status(server: &mut Child) -> Option<i32> {
-    eventually("the exit", || server.try_wait().unwrap()).code()
 }
 
 fn change(client: &mut Client, range: Value, text: &str) {
@@ -56,7 +30,7 @@ fn malformed_input_is_refused_and_the_server_reads_on() {
         (frame(r#"{"jsonrpc": "2.0", "id": 900}"#), -32600),
         (frame(r#"{"jsonrpc": "1.0", "id": 901, "method": "shutdown"}"#), -32600),
     ] {
-        send_raw(&mut client, input.as_bytes());
+        client.send_raw(input);
         assert_eq!(client.wait_for(|it| it.get("error").is_some())["error"]["code"], code);
         assert_eq!(client.settled(), json!([]));
     }
@@ -81,9 +55,52 @@ fn requests_out_of_turn_get_the_errors_of_the_specification() {
 
 #[test]
 fn exit_without_shutdown_is_a_failure() {
+    for mut client in [opened("a.mlir", SOURCE), Client::spawn(&mut support::product(&[]))] {
+        client.send(json!({"method": "exit"}));
+        assert_eq!(exit_status(&mut client.server), Some(1));
+    }
+}
+
+#[test]
+fn a_frame_that_is_not_utf8_is_refused() {
     let mut client = opened("a.mlir", SOURCE);
-    client.send(json!({"method": "exit"}));
-    assert_eq!(exit_status(&mut client.server), Some(1));
+    client.send_raw(b"Content-Length: 3\r\n\r\n{\xff}");
+    assert_eq!(client.wait_for(|it| it.get("error").is_some())["error"]["code"], -32700);
+    assert_eq!(client.settled(), json!([]));
+}
+
+#[test]
+fn stray_notifications_and_responses_get_no_answer() {
+    let mut client = opened("a.mlir", SOURCE);
+    for method in ["no/such", "$/noSuch", "textDocument/didChange", "$/cancelRequest"] {
+        client.notify(method, json!({"textDocument": 3}));
+    }
+    client.send(json!({"id": 700, "result": null}));
+    client.send(json!({"id": "last", "method": "mlir/passes"}));
+    assert_eq!(client.wait_for(|it| it.get("method").is_none())["id"], "last");
+    assert_eq!(client.settled(), json!([]));
+}
+
+#[test]
+fn a_document_opened_before_initialize_is_dropped() {
+    let mut client = Client::spawn(&mut support::product(&[]));
+    client.open(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("a.mlir"), SOURCE);
+    client.request("initialize", json!({"capabilities": {}}));
+    let document = json!({"textDocument": {"uri": client.uri}});
+    assert_eq!(error_code(&mut client, "textDocument/documentSymbol", document), -32803);
+}
+
+#[test]
+fn a_closed_document_loses_its_diagnostics_and_takes_no_edits() {
+    let mut client = opened("a.mlir", "func.func @f() {\n  return %gone : i1\n}");
+    assert_eq!(error_lines(&client.settled()), [1]);
+    let document = json!({"textDocument": {"uri": client.uri}});
+    for _ in 0..2 {
+        client.notify("textDocument/didClose", document.clone());
+    }
+    client.wait_for(|it| it["params"]["diagnostics"] == json!([]));
+    change(&mut client, range(0, 0, 0), "x");
+    assert_eq!(error_code(&mut client, "textDocument/documentSymbol", document), -32803);
 }
 
 #[test]
@@ -134,79 +151,29 @@ fn an_edit_for_older_text_is_not_given() {
     assert_eq!(error_code(&mut client, "codeAction/resolve", apply), -32801);
 }
 
-/// A server whose output nobody reads, with a document open.
-fn unread_server() -> Child {
-    let mut command = support::product(&[]);
-    let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let item = json!({"uri": "untitled:a", "languageId": "mlir", "version": 0, "text": SOURCE});
-    let hello = frame(
-        json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": {"capabilities": {}}}),
+#[test]
+fn an_action_does_not_outlive_its_document() {
+    let mut client = opened("a.mlir", SOURCE);
+    let apply = action(&mut client, 2, json!([]), "Apply lower-affine");
+    client.notify("textDocument/didClose", json!({"textDocument": {"uri": client.uri}}));
+    // Editors count versions anew when they open a file again.
+    client.version -= 1;
+    client.open(
+        &Path::new(env!("CARGO_TARGET_TMPDIR")).join("a.mlir"),
+        &SOURCE.replace("fill", "other"),
     );
-    let open = frame(
-        json!({"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {"textDocument": item}}),
+    let resolved = client.call("codeAction/resolve", apply);
+    assert!(
+        resolved["error"]["code"] == -32801 || !resolved.to_string().contains("@fill"),
+        "{resolved}"
     );
-    server.stdin.as_mut().unwrap().write_all((hello + &open).as_bytes()).unwrap();
-    server
 }
 
 #[test]
-fn a_client_that_stops_reading_can_still_end_the_server() {
-    let mut server = unread_server();
-    let mut input = server.stdin.take().unwrap();
-    // Far more goes each way than a pipe holds.
-    for id in 1..3000 {
-        writeln!(input, "{}", frame(json!({"jsonrpc": "2.0", "id": id, "method": "mlir/passes"})))
-            .unwrap();
-    }
-    input.write_all(frame(json!({"jsonrpc": "2.0", "method": "exit"})).as_bytes()).unwrap();
-    assert_eq!(exit_status(&mut server), Some(1));
-}
-
-#[test]
-fn the_server_exits_when_its_output_is_closed() {
-    let mut server = unread_server();
-    drop(server.stdout.take());
-    let request = frame(json!({"jsonrpc": "2.0", "id": 1, "method": "mlir/passes"}));
-    server.stdin.as_mut().unwrap().write_all(request.as_bytes()).ok();
-    assert_eq!(exit_status(&mut server), Some(1));
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_client_that_vanishes_leaves_no_child_and_no_file() {
-    use std::os::unix::fs::PermissionsExt;
-    let (folder, temporary) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let (tool, pid_file) = (folder.path().join("hanging-opt"), folder.path().join("pid"));
-    std::fs::write(
-        &tool,
-        format!("#!/bin/sh\necho $$ > '{}'\nexec sleep 600\n", pid_file.display()),
-    )
-    .unwrap();
-    std::fs::set_permissions(&tool, std::fs::Permissions::from_mode(0o755)).unwrap();
-    let mut client = Client::start(
-        support::product(&[]).env("TMPDIR", temporary.path()),
-        json!({"trusted": true}),
-    );
-    client.open(&folder.path().join("a.mlir"), SOURCE);
-    let preview = json!({"textDocument": {"uri": client.uri}, "position": position(2, 4)});
-    client.request(
-        "workspace/executeCommand",
-        json!({"command": "mlir-analyzer.server.preview", "arguments": [preview]}),
-    );
-    assert_eq!(temporary.path().read_dir().unwrap().count(), 1);
-    client.notify(
-        "workspace/didChangeConfiguration",
-        json!({"settings": {"tool": tool, "pipeline": "cse"}}),
-    );
-    let pid: u32 =
-        eventually("the tool", || std::fs::read_to_string(&pid_file).ok()?.trim().parse().ok());
-
-    client.stdin = None;
-    assert_eq!(exit_status(&mut client.server), Some(1));
-    let is_alive = || {
-        std::fs::read_to_string(format!("/proc/{pid}/stat"))
-            .is_ok_and(|stat| !stat.contains(") Z "))
-    };
-    eventually("the tool's end", || (!is_alive()).then_some(()));
-    assert_eq!(temporary.path().read_dir().unwrap().count(), 0);
+fn a_rename_names_the_version_that_it_is_for() {
+    let mut client = opened("a.mlir", SOURCE);
+    client.replace(0, 0..0, "\n");
+    let edit =
+        client.ask("textDocument/rename", json!({"position": position(8, 3), "newName": "%half"}));
+    assert_eq!(edit["documentChanges"][0]["textDocument"]["version"], client.version);
 }

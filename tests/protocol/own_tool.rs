@@ -1,20 +1,17 @@
 //! The user's own program behind the editor.
 
 use crate::support::client::{Client, error_lines};
-use crate::support::product;
+use crate::support::{STAND_IN, product, write_script};
 use serde_json::json;
-
-const STAND_IN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tools/tests/stand-ins/toy-opt");
 
 #[test]
 fn the_function_in_view_is_reported_while_another_hangs() {
     let folder = tempfile::tempdir().unwrap();
     let tool = folder.path().join("slow-opt");
     let script = format!(
-        "#!/bin/sh\nir=$(cat)\ncase $ir in *@slow*) exec sleep 600 ;; esac\necho \"$ir\" | exec '{STAND_IN}' \"$@\"\n"
+        "ir=$(cat)\ncase $ir in *@slow*) exec sleep 600 ;; esac\necho \"$ir\" | exec '{STAND_IN}' \"$@\""
     );
-    std::fs::write(&tool, script).unwrap();
-    std::fs::set_permissions(&tool, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    write_script(&tool, &script);
     std::fs::write(folder.path().join("mlir-analyzer.toml"), "limits.seconds = 600").unwrap();
     let mut client = Client::start(
         &mut product(&[]),

@@ -31,6 +31,11 @@ pub fn error_lines(diagnostics: &Value) -> Vec<usize> {
     errors.map(|it| it["range"]["start"]["line"].as_u64().unwrap() as usize).collect()
 }
 
+pub fn frame(body: impl ToString) -> String {
+    let body = body.to_string();
+    format!("Content-Length: {}\r\n\r\n{body}", body.len())
+}
+
 fn read_message(stream: &mut impl BufRead) -> Option<Value> {
     let mut length = 0;
     for line in stream.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()) {
@@ -83,9 +88,11 @@ impl Client {
 
     pub fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = json!("2.0");
-        let body = message.to_string();
-        let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
-        self.stdin.as_mut().unwrap().write_all(frame.as_bytes()).unwrap();
+        self.send_raw(frame(message));
+    }
+
+    pub fn send_raw(&mut self, bytes: impl AsRef<[u8]>) {
+        self.stdin.as_mut().unwrap().write_all(bytes.as_ref()).unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {

@@ -8,6 +8,9 @@ use std::process::{Command, Stdio};
 
 pub const PRODUCT: &str = env!("CARGO_BIN_EXE_mlir-analyzer");
 
+/// Stands in for a user's `mlir-opt`.
+pub const STAND_IN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tools/tests/stand-ins/toy-opt");
+
 #[derive(Debug, PartialEq)]
 pub struct Finished {
     pub status: i32,
@@ -34,6 +37,23 @@ pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Finished {
         out: text(&output.stdout),
         err: text(&output.stderr),
     }
+}
+
+/// A temporary folder that holds these files. Its name has a space, as users' folders do.
+pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::Builder::new().prefix("a folder ").tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+#[cfg(unix)]
+pub fn write_script(path: &std::path::Path, commands: &str) {
+    std::fs::write(path, format!("#!/bin/sh\n{commands}\n")).unwrap();
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
 }
 
 /// The product, with its caches kept apart from the user's.
