@@ -6,7 +6,7 @@ use ir::Diagnostic;
 use ir_driver::input::{self, STDIN_NAME};
 use ir_driver::terminal::{Reporter, wants_colour};
 use ir_driver::{FAILURE, Source, WRONG_CALL};
-use tools::{EXTENSIONS, Origin, Plan, Project, UserSettings, Workspace};
+use tools::{EXTENSIONS, Origin, Plan, Problems, Project, UserSettings, Workspace};
 
 use crate::arguments::Passes;
 
@@ -67,6 +67,12 @@ pub fn report(name: &str, text: &str, diagnostics: &[Diagnostic]) {
     eprint(&out);
 }
 
+/// Returns the exit status.
+pub fn report_file(problems: &Problems) -> u8 {
+    report(&problems.path.display().to_string(), &problems.text, &problems.diagnostics);
+    if problems.diagnostics.iter().any(Diagnostic::is_error) { FAILURE } else { 0 }
+}
+
 impl Document {
     pub fn open(workspace: &Workspace, path: &Path, passes: &Passes) -> Result<Document, Refusal> {
         let text = input::read(path).map_err(|reason| Refusal::of_file(path, reason))?;
@@ -78,6 +84,11 @@ impl Document {
             Some(mistake) => Err(Refusal::wrong_call(mistake.into())),
             None => Ok(Document { name: name_of(path), text, project, plan }),
         }
+    }
+
+    /// Shows what is wrong with the settings and the other files that apply, and returns the exit status.
+    pub fn report_problems(&self) -> u8 {
+        self.project.problems(&self.text).iter().map(report_file).max().unwrap_or(0)
     }
 
     pub fn offset_of(&self, function: &str) -> Result<usize, Refusal> {

@@ -5,7 +5,7 @@ mod support;
 
 use std::path::Path;
 
-use support::{Finished, product, run};
+use support::{Finished, folder_with, product, run};
 
 const VALID: &str = "\
 func.func @twice(%a: i8) -> i8 {
@@ -22,16 +22,6 @@ fn call(arguments: &str, input: impl AsRef<[u8]>) -> Finished {
 
 fn call_in(folder: &Path, arguments: &str) -> Finished {
     run(product(&arguments.split(' ').collect::<Vec<_>>()).current_dir(folder), "")
-}
-
-fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text).unwrap();
-    }
-    folder
 }
 
 #[test]
@@ -101,6 +91,19 @@ fn a_folder_is_checked_with_its_settings_as_json() {
         found.iter().map(|it| format!("{}:{} {}", name(it), it["line"], it["severity"])).collect();
     assert_eq!(places, ["mlir-analyzer.toml:2 \"warning\"", "b.mlir:2 \"error\""]);
     assert_eq!((done.status, done.err.as_str()), (1, ""));
+}
+
+#[test]
+fn settings_that_cannot_be_read_are_never_passed_over() {
+    let folder =
+        folder_with(&[("mlir-analyzer.toml", "```toml\npipeline = 'cse'\n```"), ("a.mlir", VALID)]);
+    for command in ["check", "preview", "reduce"] {
+        let done = call_in(folder.path(), &format!("{command} a.mlir"));
+        assert!(
+            done.status == 1 && done.err.contains("mlir-analyzer.toml:1:"),
+            "{command}: {done:?}"
+        );
+    }
 }
 
 #[test]
@@ -194,7 +197,7 @@ fn test_counts_its_cases() {
 #[test]
 #[cfg(unix)]
 fn the_workspace_tool_needs_trust_and_the_reproduction_works() {
-    let stand_in = concat!(env!("CARGO_MANIFEST_DIR"), "/tools/tests/stand-ins/toy-opt");
+    let stand_in = support::STAND_IN;
     let text = format!("{VALID}func.func @bad() {{\n  return\n}}\n");
     let folder = folder_with(&[
         ("it's.mlir", &text),

@@ -11,6 +11,7 @@ use crate::documents::{Document, Refusal, eprint};
 
 pub fn reduce(workspace: &Workspace, arguments: &Reduce) -> Result<u8, Refusal> {
     let document = Document::open(workspace, &arguments.file, &arguments.passes)?;
+    document.report_problems();
     let offset = arguments.function.as_ref().map(|name| document.offset_of(name)).transpose()?;
     let progress = |message: &str| {
         if std::io::stderr().is_terminal() {

@@ -26,7 +26,7 @@ pub fn run(workspace: &Workspace, arguments: &Preview) -> Result<u8, Refusal> {
         None => document.units().filter(|unit| has_code(*unit)).collect(),
     };
     let palette = Palette(wants_colour(&std::io::stdout()));
-    let mut status = 0;
+    let mut status = opened.report_problems();
     for (index, unit) in units.iter().enumerate() {
         let title = unit
             .symbols()

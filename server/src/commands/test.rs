@@ -56,14 +56,7 @@ impl Tally {
             .into_iter()
             .filter(|found| self.settings_seen.insert(found.path.clone()))
         {
-            documents::report(
-                &problems.path.display().to_string(),
-                &problems.text,
-                &problems.diagnostics,
-            );
-            self.status = self
-                .status
-                .max(u8::from(problems.diagnostics.iter().any(ir::Diagnostic::is_error)));
+            self.status = self.status.max(documents::report_file(&problems));
         }
         let source = Source::new(name, text);
         // Neighbours with the same outcome get one line.
