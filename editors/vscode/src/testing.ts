@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { asRange, inDocument, isServed } from "./documents";
 import type { TestResult } from "./protocol";
 import type { Server } from "./server";
-import { Latest, messageOf } from "./util";
+import { Latest, messageOf, plain } from "./util";
 
 const PAUSE_MS = 500;
 const TEST_FILES = "**/{test,tests}/**/*.{mlir,cir,ttir,ttgir}";
@@ -42,7 +42,7 @@ export class Testing {
   private fileItem(uri: vscode.Uri): vscode.TestItem {
     let file = this.controller.items.get(uri.toString());
     if (!file) {
-      file = this.controller.createTestItem(uri.toString(), vscode.workspace.asRelativePath(uri), uri);
+      file = this.controller.createTestItem(uri.toString(), plain(vscode.workspace.asRelativePath(uri)), uri);
       file.canResolveChildren = true;
       this.controller.items.add(file);
     }
@@ -58,7 +58,7 @@ export class Testing {
     const cases = await this.server.request("mlir/tests", inDocument(uri));
     if (cases.length === 0) return this.controller.items.delete(uri.toString());
     const items = cases.map(({ name, range }, index) => {
-      const item = this.controller.createTestItem(caseId(uri, index), name, uri);
+      const item = this.controller.createTestItem(caseId(uri, index), plain(name), uri);
       item.range = asRange(range);
       return item;
     });
@@ -104,6 +104,8 @@ function report(run: vscode.TestRun, item: vscode.TestItem, uri: vscode.Uri, res
   else if (result.outcome === "failed") run.failed(item, messages);
   else {
     run.skipped(item);
-    for (const { message } of result.failures) run.appendOutput(`${message}\r\n`, undefined, item);
+    // The output is a terminal, which would obey control characters.
+    const reasons = result.failures.map(({ message }) => message.replace(/\p{Cc}/gu, " "));
+    for (const reason of reasons) run.appendOutput(`${reason}\r\n`, undefined, item);
   }
 }

@@ -4,7 +4,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Notifications and status items turn `[a](b)` into links and `$(a)` into icons; this keeps them text. */
+/** Notifications and labels turn `[a](b)` into links and `$(a)` into icons; this keeps them text. */
 export function plain(text: string): string {
   return text.replaceAll("](", "]\u200b(").replaceAll("$(", "$\u200b(");
 }
