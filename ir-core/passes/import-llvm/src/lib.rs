@@ -19,9 +19,8 @@ pub fn register(registry: &mut Registry) {
 }
 
 fn import(bytes: &[u8], registry: &Registry) -> Parsed {
-    let report = |severity, problem: Problem| {
-        *Diagnostic::new(severity, problem.span.into(), problem.message)
-    };
+    let report =
+        |severity, problem: Problem| *Diagnostic::new(severity, problem.span, problem.message);
     let text = match read::decode(bytes) {
         Ok(text) => text,
         Err(error) => return Parsed::new(Body::module(), vec![report(Severity::Error, *error)]),

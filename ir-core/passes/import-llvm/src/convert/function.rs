@@ -117,7 +117,7 @@ impl Importer<'_> {
         if global.address_space != 0 {
             self.drop_at(function.header, "the address space of a function");
         }
-        self.origin.span = function.header.into();
+        self.origin.span = function.header;
         let (parameters, result) = (&function.parameter_attributes, function.result_attributes);
         self.signature_attributes(parameters, result, &mut state.attrs)?;
         self.attach(attachments, &mut state)?;
@@ -173,7 +173,7 @@ impl Importer<'_> {
         }
         self.pool = Pool::at(blocks[0]);
         for parameter in 0..function.parameter_attributes.len() {
-            self.origin.span = source.locals[parameter].span.into();
+            self.origin.span = source.locals[parameter].span;
             self.argument(&mut frame, blocks[0], LocalId(parameter as u32))?;
         }
         for (index, block) in order.into_iter().zip(blocks) {

@@ -125,16 +125,16 @@ impl<'m> Importer<'m> {
     }
 
     fn text(&self, span: Span) -> &'m str {
-        span.text(self.module.text)
+        &self.module.text[span.range()]
     }
 
     /// The source of what is being converted.
     fn span(&self) -> Span {
-        Span { start: self.origin.span.start, end: self.origin.span.end }
+        self.origin.span
     }
 
     fn locate(&mut self, span: Span, location: Option<Attr>) {
-        self.origin = Origin { span: span.into(), location };
+        self.origin = Origin { span, location };
     }
 
     fn error<T>(&self, message: impl Into<String>) -> Result<T> {
@@ -211,11 +211,5 @@ fn number(value: u64) -> Attr {
 fn set_flag(attrs: &mut ir::Attrs, name: &'static str, is_set: bool) {
     if is_set {
         attrs.set(ir::Name::new_static(name), Attr::unit());
-    }
-}
-
-impl From<Span> for ir::Span {
-    fn from(span: Span) -> ir::Span {
-        ir::Span { start: span.start, end: span.end }
     }
 }

@@ -83,7 +83,7 @@ impl<'a> Parser<'a> {
         if attributes.is_empty() {
             return Ok(AttributesId::default());
         }
-        let text = self.since(first).text(self.text);
+        let text = self.text_of(self.since(first));
         let sets = &mut self.module.attribute_sets;
         Ok(*self.attribute_sets.entry(text).or_insert_with(|| {
             sets.push(attributes);
@@ -102,7 +102,7 @@ impl<'a> Parser<'a> {
                 let value = if self.eat(b'=') { self.string()? } else { Bytes::default() };
                 Attribute::String(key, value)
             }
-            Kind::Sigil(b'#') => match self.token.span.text(self.text)[1..].parse() {
+            Kind::Sigil(b'#') => match self.spelling()[1..].parse() {
                 Ok(number) => {
                     self.bump();
                     Attribute::Group(number)
@@ -151,7 +151,7 @@ impl<'a> Parser<'a> {
 
     fn allocation_kind(&mut self) -> Result<u64> {
         let span = self.string_span()?;
-        span.text(self.text).split(',').try_fold(0, |bits, part| {
+        self.text_of(span).split(',').try_fold(0, |bits, part| {
             match ALLOCATION_KINDS.iter().position(|kind| *kind == part) {
                 Some(bit) => Ok(bits | 1 << bit),
                 None => fail(span, format!("unknown allockind '{part}'")),
@@ -165,7 +165,7 @@ impl<'a> Parser<'a> {
         self.list(b')', |parser| {
             let mut affected = 0..effects.len();
             if parser.token.kind == Kind::Label {
-                let label = parser.token.span.text(parser.text).trim_end_matches(':');
+                let label = parser.spelling().trim_end_matches(':');
                 let Some(kind) = MEMORY_KINDS.iter().position(|kind| *kind == label) else {
                     return parser.error("unknown kind of memory");
                 };

@@ -38,7 +38,7 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn conflict<T>(&self, used: Span, defined: TypeId, expected: TypeId) -> Result<T> {
-        let (name, types) = (used.text(self.text), &self.module.types);
+        let (name, types) = (self.text_of(used), &self.module.types);
         let (defined, expected) = (types.show(defined), types.show(expected));
         fail(used, format!("'{name}' defined with type '{defined}' but expected '{expected}'"))
     }
@@ -67,7 +67,7 @@ impl<'a> Parser<'a> {
         let id = self.mention(name, ty, span);
         let local = self.scope.body.locals[id.index()];
         if local.is_defined {
-            return fail(span, format!("multiple definition of '{}'", span.text(self.text)));
+            return fail(span, format!("multiple definition of '{}'", self.text_of(span)));
         }
         if local.ty != ty {
             return self.conflict(local.span, ty, local.ty);
@@ -90,8 +90,8 @@ impl<'a> Parser<'a> {
             }
         }
         let mut body = std::mem::take(&mut self.scope.body);
-        if let Some(Local { span, .. }) = body.locals.iter().find(|local| !local.is_defined) {
-            return fail(*span, format!("use of undefined value '{}'", span.text(self.text)));
+        if let Some(&Local { span, .. }) = body.locals.iter().find(|local| !local.is_defined) {
+            return fail(span, format!("use of undefined value '{}'", self.text_of(span)));
         }
         check_phis(&body)?;
         body.instructions.shrink_to_fit();

@@ -41,10 +41,7 @@ const IS_NAME_BYTE: [bool; 256] = {
 pub(super) fn token_at(text: &str, mut position: usize) -> Token {
     let bytes = text.as_bytes();
     let at = |index: usize| bytes.get(index).copied().unwrap_or(0);
-    let token = |kind, start: usize, end: usize| Token {
-        kind,
-        span: Span { start: start as u32, end: end as u32 },
-    };
+    let token = |kind, start: usize, end: usize| Token { kind, span: Span::new(start, end) };
     loop {
         match at(position) {
             b' ' | b'\n' | b'\t' | b'\r' => position += 1,

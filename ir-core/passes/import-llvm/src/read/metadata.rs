@@ -8,7 +8,7 @@ use super::{Result, fail};
 impl<'a> Parser<'a> {
     /// The number of a token such as `!12`.
     fn node_number(&self) -> Option<u32> {
-        self.at_sigil(b'!').then(|| self.token.span.text(self.text)[1..].parse().ok())?
+        self.at_sigil(b'!').then(|| self.spelling()[1..].parse().ok())?
     }
 
     fn new_node(&mut self, node: Node<'a>) -> NodeId {
@@ -61,7 +61,7 @@ impl<'a> Parser<'a> {
         let (kind, close) = if self.eat(b'!') {
             self.expect(b'{')?;
             ("", b'}')
-        } else if self.at_sigil(b'!') && self.token.span.text(self.text).contains("DI") {
+        } else if self.at_sigil(b'!') && self.spelling().contains("DI") {
             let kind = &self.bump()[1..];
             self.expect(b'(')?;
             (kind, b')')

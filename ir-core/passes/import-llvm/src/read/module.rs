@@ -48,8 +48,7 @@ impl<'a> Parser<'a> {
                     self.module.triple = self.string()?;
                 } else {
                     let span = self.string_span()?;
-                    self.module.data_layout =
-                        Some((span, decode_name(span.text(self.text), span)?));
+                    self.module.data_layout = Some((span, decode_name(self.text_of(span), span)?));
                 }
             }
             _ => {
@@ -134,7 +133,7 @@ impl<'a> Parser<'a> {
         ];
         match undefined.into_iter().flatten().min_by_key(|(span, _)| span.start) {
             Some((span, what)) => {
-                fail(span, format!("use of undefined {what} '{}'", span.text(self.text)))
+                fail(span, format!("use of undefined {what} '{}'", self.text_of(span)))
             }
             None => Ok(()),
         }

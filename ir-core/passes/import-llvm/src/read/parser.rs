@@ -56,12 +56,21 @@ impl<'a> Parser<'a> {
         }
     }
 
+    pub fn text_of(&self, span: Span) -> &'a str {
+        &self.text[span.range()]
+    }
+
+    /// The text of the current token.
+    pub fn spelling(&self) -> &'a str {
+        self.text_of(self.token.span)
+    }
+
     /// Moves to the next token, and returns the text of the one passed.
     pub fn bump(&mut self) -> &'a str {
         let passed = self.token.span;
         self.previous_end = passed.end;
         self.token = token_at(self.text, passed.end as usize);
-        passed.text(self.text)
+        self.text_of(passed)
     }
 
     pub fn peek(&self) -> Token {
@@ -121,7 +130,7 @@ impl<'a> Parser<'a> {
 
     /// The current token if it is a word, and otherwise the empty string.
     pub fn word(&self) -> &'a str {
-        if matches!(self.token.kind, Kind::Word) { self.token.span.text(self.text) } else { "" }
+        if matches!(self.token.kind, Kind::Word) { self.spelling() } else { "" }
     }
 
     pub fn eat_word(&mut self, word: &str) -> bool {
@@ -201,7 +210,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn unsigned<T: std::str::FromStr>(&mut self) -> Result<T> {
-        let digits = self.token.span.text(self.text);
+        let digits = self.spelling();
         if self.token.kind != Kind::Number || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
             return self.error("expected an unsigned integer");
         }
@@ -220,7 +229,8 @@ impl<'a> Parser<'a> {
     }
 
     pub fn string(&mut self) -> Result<Bytes<'a>> {
-        Ok(unescape(self.string_span()?.text(self.text)))
+        let span = self.string_span()?;
+        Ok(unescape(self.text_of(span)))
     }
 
     /// Reads a label, or a sigil with its name.

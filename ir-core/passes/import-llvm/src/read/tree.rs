@@ -4,24 +4,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use indexmap::IndexSet;
+pub(crate) use ir::Span;
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxBuildHasher;
 
 use super::types::{TypeId, Types};
-
-/// A range of bytes in the text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Span {
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Span {
-    #[inline]
-    pub fn text(self, source: &str) -> &str {
-        &source[self.start as usize..self.end as usize]
-    }
-}
 
 /// A run of entries in one of the flat tables.
 #[derive(Clone, Copy, Debug, Default)]

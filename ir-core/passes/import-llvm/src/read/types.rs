@@ -442,7 +442,7 @@ impl<'a> Parser<'a> {
     fn target_type(&mut self) -> Result<Type<'a>> {
         self.expect(b'(')?;
         let span = self.string_span()?;
-        let name = decode_name(span.text(self.text), span)?;
+        let name = decode_name(self.text_of(span), span)?;
         let (mut types, mut numbers) = (Vec::new(), Vec::new());
         while self.eat(b',') {
             if self.token.kind == Kind::Number || !numbers.is_empty() {

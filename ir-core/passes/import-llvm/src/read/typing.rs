@@ -69,7 +69,7 @@ impl Parser<'_> {
                 _ => format!("'{}'", types.show(self.type_of(value))),
             })
             .collect();
-        let (word, shown) = (span.text(self.text).split([' ', '(']).next(), shown.join(", "));
+        let (word, shown) = (self.text_of(span).split([' ', '(']).next(), shown.join(", "));
         let word = word.unwrap_or_default();
         match target {
             Some(to) => fail(span, format!("invalid {word} from {shown} to '{}'", types.show(to))),
