@@ -76,10 +76,10 @@ pub(crate) fn run_lines(text: &str) -> Vec<RunLine> {
     let mut definitions = joined(text, "DEFINE:");
     definitions.extend(joined(text, "REDEFINE:"));
     definitions.sort();
+    let (mut waiting, mut seen) = (definitions.iter().peekable(), Vec::<(&str, &str)>::new());
     let read = |(span, mut line): (Span, String)| {
-        let earlier = &definitions[..definitions.partition_point(|(at, _)| *at < span)];
-        let mut seen: Vec<(&str, &str)> = Vec::new();
-        for (name, value) in earlier.iter().filter_map(|(_, text)| text.split_once('=')) {
+        let earlier = std::iter::from_fn(|| waiting.next_if(|(at, _)| *at < span));
+        for (name, value) in earlier.filter_map(|(_, text)| text.split_once('=')) {
             match seen.iter_mut().find(|(old, _)| *old == name.trim()) {
                 Some(old) => old.1 = value.trim(),
                 None => seen.push((name.trim(), value.trim())),
