@@ -55,7 +55,8 @@ pub fn run(data: &[u8], check: fn(&str)) {
         std::panic::set_hook(Box::new(record));
     });
     let text = String::from_utf8_lossy(data);
-    let _ = ir_driver::on_large_stack(|| check(&text));
+    // A thread for each run would spend much of its time waiting to be scheduled.
+    let _ = stacker::grow(ir::limits::STACK_BYTES, || ir::pass::catch_panic(|| check(&text)));
     let Some(find) = PANIC.lock().ok().and_then(|mut first| first.take()) else { return };
     let Some(folder) = std::env::var_os(FINDS_FOLDER) else {
         eprintln!("{find}");
