@@ -1,6 +1,7 @@
 //! One small file for each kind of fault that the fuzz targets found.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ir_driver::testing::check_folder;
 
@@ -34,4 +35,27 @@ fn an_alias_after_the_end_of_a_module_has_its_place_in_the_outline() {
     let items = analysis::ide::outline(&document);
     let alias = items.iter().find(|item| item.name == "#b").unwrap();
     assert_eq!((&text[alias.span.range()], alias.detail.as_str()), ("#b = 1", "1"));
+}
+
+#[test]
+fn a_hover_folds_no_faulty_op() {
+    static FOLDS: AtomicUsize = AtomicUsize::new(0);
+    static DIALECT: ir::Dialect =
+        ir::Dialect::new("toy", &["op same\n  in x: i1\n  out y: i1"], &[], |hooks| {
+            hooks.op("same").fold(|_, _| {
+                FOLDS.fetch_add(1, Ordering::Relaxed);
+                None
+            });
+        });
+    let mut registry = ir_core::registry();
+    registry.add_dialect(&DIALECT);
+    let registry = std::sync::Arc::new(registry);
+    for (ty, folds) in [("i8", 0), ("i1", 1)] {
+        let op = format!("%y = \"toy.same\"(%x) : ({ty}) -> i1");
+        let text = format!("func.func @f(%x: {ty}) {{\n  {op}\n  return\n}}");
+        let mut document = analysis::Document::new(&text, registry.clone());
+        document.refresh(&Default::default());
+        analysis::ide::hover(&document, text.find("%y").unwrap(), &Default::default());
+        assert_eq!(FOLDS.load(Ordering::Relaxed).min(1), folds, "{ty}");
+    }
 }

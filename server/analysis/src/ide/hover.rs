@@ -129,8 +129,8 @@ fn of_value(unit: UnitRef<'_>, value: ValueId, cancel: &Cancel) -> Vec<HoverPart
         },
         Def::Pending => return parts,
     };
-    if let Some(constant) = constant_of(body, value, MAX_FOLD_DEPTH, &mut FxHashMap::default())
-        .filter(|_| !unit.has_errors())
+    if !unit.has_errors()
+        && let Some(constant) = constant_of(body, value, MAX_FOLD_DEPTH, &mut FxHashMap::default())
     {
         parts.push(HoverPart::Text(format!("Constant {}", shown_constant(&constant))));
     }
@@ -166,7 +166,9 @@ fn constant_of(
     let Def::Result(op, number) = body.def(value) else { return None };
     let op = body.op(op);
     known.insert(value, None);
-    if op.has(Trait::Unknown) || depth == 0 {
+    // Folds rely on the verifier, which passes over an op whose types it does not know.
+    let is_unsure = |&value: &ValueId| body.ty(value).is_unknown() || body.ty(value).has_opaque();
+    if op.has(Trait::Unknown) || depth == 0 || op.operands().iter().any(is_unsure) {
         return None;
     }
     let mut operand = |value: ValueId| constant_of(body, value, depth - 1, known);
