@@ -1,4 +1,4 @@
-; ARGS: translate --import-llvm
+; ARGS: translate --import-llvm --mlir-print-debuginfo
 ; What would break the rules of an attribute is left out, so that the output can be read again.
 @g = global i32 0, !dbg !10
 

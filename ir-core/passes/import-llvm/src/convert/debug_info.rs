@@ -219,7 +219,9 @@ impl<'m> Importer<'m> {
                 attrs::case_number(enumeration, &keyword).map(number)
             }
             (Form::Flags, _) => Some(number(flag_bits("DIFlags", "DIFlag", words))),
-            (Form::SubprogramFlags, _) => Some(number(self.subprogram_flags(node, words))),
+            (Form::SubprogramFlags, _) => {
+                Some(self.subprogram_flags(node, words)).filter(|&flags| flags != 0).map(number)
+            }
             (Form::List | Form::Signature, Metadata::Node(list)) => {
                 self.debug_list(node, list, form)?
             }
