@@ -1,5 +1,6 @@
 //! The `mlir-analyzer` program: a language server, and the same analysis on the command line.
 
+mod allocator;
 mod arguments;
 mod commands;
 mod diff;
@@ -11,9 +12,6 @@ use clap::Parser;
 use ir_driver::{FAILURE, WRONG_CALL};
 
 use arguments::Arguments;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();

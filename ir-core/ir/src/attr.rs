@@ -6,7 +6,6 @@ use crate::num::{ApFloat, ApInt, FloatKind};
 use crate::spec::ParamSpec;
 use crate::types::{INDEX_WIDTH, Type};
 use node::{Cache, Digest, Node, Summary};
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 mod dense;
@@ -121,22 +120,8 @@ pub enum AttrKind {
 }
 
 /// An attribute. Cloning, comparing and hashing take constant time.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Attr(Arc<Node<AttrKind>>);
-
-impl PartialEq for Attr {
-    fn eq(&self, other: &Attr) -> bool {
-        self.0.summary.fingerprint == other.0.summary.fingerprint
-    }
-}
-
-impl Eq for Attr {}
-
-impl Hash for Attr {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.0.summary.fingerprint[0]);
-    }
-}
 
 thread_local! {
     static CACHE: Cache<AttrKind> = Cache::new();

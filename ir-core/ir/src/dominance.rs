@@ -15,8 +15,9 @@ pub struct DomTree {
 
 impl DomTree {
     pub fn new(body: &Body, region: RegionId) -> DomTree {
-        let (mut positions, mut blocks, mut parents) =
-            (FxHashMap::default(), Vec::new(), Vec::new());
+        let count = body.blocks(region).count();
+        let mut positions = FxHashMap::with_capacity_and_hasher(count, Default::default());
+        let (mut blocks, mut parents) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let mut stack: Vec<(BlockId, usize)> =
             body.entry_block(region).map(|entry| (entry, 0)).into_iter().collect();
         while let Some((block, parent)) = stack.pop() {

@@ -44,7 +44,7 @@ pub use span::Span;
 pub use spec::{Dialect, Hooks, Trait};
 pub use symbols::{Lookup, Outline, Symbol, Symbols};
 pub use types::{DYNAMIC, Type, TypeKind};
-pub use verify::{VerifyOptions, verify, verify_attributes};
+pub use verify::{LocallyVerified, VerifyOptions, verify, verify_attributes, verify_locally};
 
 pub use rustc_hash::{FxHashMap, FxHashSet};
 pub use slotmap::SecondaryMap;

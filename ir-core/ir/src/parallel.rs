@@ -11,6 +11,22 @@ static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
     rayon::ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).build().ok()
 });
 
+/// Does two jobs at once.
+pub fn join<A: Send, B: Send>(
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    match POOL.as_ref() {
+        Some(pool) => pool.join(a, b),
+        None => (a(), b()),
+    }
+}
+
+/// Runs `work` once on each thread that does such work, for what those keep for themselves.
+pub fn on_each_thread(work: impl Fn() + Sync) {
+    POOL.iter().for_each(|pool| drop(pool.broadcast(|_| work())));
+}
+
 /// The results are in the order of `items`, however many threads there are.
 pub fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
     match (items.len() >= WORTHWHILE).then(|| POOL.as_ref()).flatten() {

@@ -7,6 +7,7 @@ use crate::spec::{Dialect, OpSpec, ParamSpec};
 use crate::{Body, Checked, builtin};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A translation between MLIR and another language.
 #[derive(Clone, Copy)]
@@ -39,6 +40,7 @@ pub struct AutomaticStep {
 #[derive(Clone)]
 pub struct Registry {
     dialects: FxHashMap<&'static str, &'static Dialect>,
+    revision: u64,
     passes: Vec<Arc<PassInfo>>,
     pub translations: Vec<Translation>,
     pub automatic: Vec<AutomaticStep>,
@@ -57,6 +59,7 @@ impl Registry {
     pub fn new() -> Registry {
         Registry {
             dialects: [("builtin", &builtin::DIALECT)].into_iter().collect(),
+            revision: 0,
             passes: Vec::new(),
             translations: Vec::new(),
             automatic: Vec::new(),
@@ -67,7 +70,14 @@ impl Registry {
 
     /// Replaces any dialect of the same name.
     pub fn add_dialect(&mut self, dialect: &'static Dialect) {
+        static NEXT_REVISION: AtomicU64 = AtomicU64::new(1);
         self.dialects.insert(dialect.name, dialect);
+        self.revision = NEXT_REVISION.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Registries with the same revision have the same dialects.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
     }
 
     #[inline]

@@ -4,7 +4,6 @@ use crate::Name;
 use crate::attr::node::{Cache, Digest, Node, Summary};
 use crate::attr::{Attr, AttrKind, Instance};
 use crate::num::FloatKind;
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 mod layout;
@@ -46,22 +45,8 @@ pub enum TypeKind {
 }
 
 /// A type. Cloning, comparing and hashing take constant time.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Type(Arc<Node<TypeKind>>);
-
-impl PartialEq for Type {
-    fn eq(&self, other: &Type) -> bool {
-        self.0.summary.fingerprint == other.0.summary.fingerprint
-    }
-}
-
-impl Eq for Type {}
-
-impl Hash for Type {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.0.summary.fingerprint[0]);
-    }
-}
 
 thread_local! {
     static CACHE: Cache<TypeKind> = Cache::new();

@@ -17,8 +17,7 @@ pub fn transformed(
     if pipeline.needs_module() || print.generic || print.debug_info {
         return None;
     }
-    let mut document =
-        Document { is_navigable: false, ..Document::new(text, run.registry.clone().into()) };
+    let mut document = Document::new(text, run.registry.clone().into());
     document.refresh(&run.cancel).then_some(())?;
     let (shell, units) = document.plain_module().filter(|_| document.diagnostics().is_empty())?;
     let has_failed = AtomicBool::new(false);

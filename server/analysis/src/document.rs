@@ -3,6 +3,7 @@
 use crate::advice::Links;
 use crate::outline::{AliasIndex, Structure, SymbolIndex, SymbolReader};
 use crate::slots::{Placed, Slots};
+use crate::text::Text;
 use crate::view::UnitRef;
 use ir::pass::Pipeline;
 use ir::{Diagnostic, Inputs, Name, Registry, Severity};
@@ -18,12 +19,10 @@ use std::sync::{Arc, OnceLock};
 /// [`Document::refresh`] before asking about anything but the text.
 #[derive(Clone)]
 pub struct Document {
-    pub(crate) rope: Rope,
+    pub(crate) text: Text,
     pub(crate) registry: Arc<Registry>,
     pub(crate) pipeline: Option<Arc<Pipeline>>,
     pub(crate) inputs: Arc<Inputs>,
-    /// Whether the units record where their names stand.
-    pub(crate) is_navigable: bool,
     pub(crate) slots: Slots,
     /// The units whose text has changed.
     pub(crate) edited: BTreeSet<usize>,
@@ -38,13 +37,12 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(text: &str, registry: Arc<Registry>) -> Document {
+    pub fn new(text: impl Into<String>, registry: Arc<Registry>) -> Document {
         Document {
-            rope: Rope::from_str(text),
+            text: Text::new(text.into()),
             registry,
             pipeline: None,
             inputs: Arc::default(),
-            is_navigable: true,
             slots: Slots::default(),
             edited: BTreeSet::new(),
             structure: Arc::default(),
@@ -57,7 +55,7 @@ impl Document {
     }
 
     pub fn rope(&self) -> &Rope {
-        &self.rope
+        self.text.rope()
     }
 
     pub fn registry(&self) -> &Arc<Registry> {
@@ -75,20 +73,21 @@ impl Document {
 
     /// The text of a range of bytes, which is clipped to the document and to whole characters.
     pub fn text(&self, range: Range<usize>) -> String {
-        self.rope.slice(self.chars(range)).into()
+        self.rope().slice(self.chars(range)).into()
     }
 
     fn chars(&self, bytes: Range<usize>) -> Range<usize> {
-        let at = |byte: usize| self.rope.byte_to_char(byte.min(self.rope.len_bytes()));
+        let at = |byte: usize| self.rope().byte_to_char(byte.min(self.rope().len_bytes()));
         at(bytes.start)..at(bytes.end.max(bytes.start))
     }
 
     /// Replaces a range of bytes, clipped as in [`Self::text`]. It parses nothing.
     pub fn edit(&mut self, range: Range<usize>, text: &str) {
         let chars = self.chars(range);
-        let range = self.rope.char_to_byte(chars.start)..self.rope.char_to_byte(chars.end);
-        self.rope.remove(chars.clone());
-        self.rope.insert(chars.start, text);
+        let range = self.rope().char_to_byte(chars.start)..self.rope().char_to_byte(chars.end);
+        let rope = self.text.rope_mut();
+        rope.remove(chars.clone());
+        rope.insert(chars.start, text);
         self.module_findings = Arc::default();
         let mut touched: Vec<(usize, Range<usize>)> = self
             .slots
@@ -180,7 +179,7 @@ impl Document {
     /// The units from the one that holds `offset` onward.
     pub fn units_from(&self, offset: usize) -> impl Iterator<Item = UnitRef<'_>> {
         let (offset, last) =
-            (offset.min(self.rope.len_bytes()), self.slots.len().saturating_sub(1));
+            (offset.min(self.rope().len_bytes()), self.slots.len().saturating_sub(1));
         let is_above =
             move |&(index, start, slot): &Placed<'_>| start + slot.length <= offset && index < last;
         self.slots.reaching(offset).skip_while(is_above).map(|placed| self.view(placed))

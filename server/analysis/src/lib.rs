@@ -12,6 +12,7 @@ mod outline;
 mod refresh;
 mod slots;
 mod split;
+mod text;
 mod unit;
 mod view;
 

@@ -6,11 +6,15 @@ use crate::slots::{Slot, Slots};
 use crate::split::{UnitKind, keeps_shape, split};
 use crate::unit::{Syntax, Unit};
 use ir::{Cancel, FxHashMap, parallel};
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+/// From this size on, the rope of a new document is built while its units are read.
+const PARALLEL_BYTES: usize = 64 << 10;
+
 /// The new text of each unit that has to be parsed.
-type Texts = BTreeMap<usize, String>;
+type Texts<'t> = BTreeMap<usize, Cow<'t, str>>;
 
 struct Refresh<'a> {
     document: Document,
@@ -36,13 +40,25 @@ impl Document {
             parsed: BTreeSet::new(),
             has_new_symbols: false,
         };
-        let mut texts = refresh.texts_within_cuts().unwrap_or_else(|| refresh.recut());
-        let has_new_aliases = refresh.parse_aliases(&mut texts);
-        refresh.parse_ops(texts, has_new_aliases);
+        match refresh.texts_within_cuts() {
+            Some(texts) => refresh.parse(texts),
+            None => {
+                let whole = self.text.whole();
+                let mut read_all = || {
+                    let texts = refresh.recut(&whole);
+                    refresh.parse(texts);
+                };
+                match whole.len() < PARALLEL_BYTES {
+                    true => read_all(),
+                    false => parallel::join(read_all, || self.rope()).0,
+                }
+            }
+        }
         refresh.verify();
         let is_done = !cancel.is_cancelled();
         if is_done {
-            *self = refresh.document;
+            self.text.rope_mut();
+            *self = Document { text: self.text.clone(), ..refresh.document };
             self.edited.clear();
         }
         is_done
@@ -51,26 +67,26 @@ impl Document {
 
 impl Refresh<'_> {
     /// The edited units, if every cut stays where it is.
-    fn texts_within_cuts(&self) -> Option<Texts> {
+    fn texts_within_cuts(&self) -> Option<Texts<'static>> {
         let Document { slots, edited, .. } = &self.document;
         let last = slots.len().checked_sub(1)?;
         let within = |&index: &usize| {
             let (start, slot) = (slots.offset(index), slots.get(index));
             let text = self.document.text(start..start + slot.length);
-            keeps_shape(&text, &slot.shape, index == 0, index == last).then_some((index, text))
+            keeps_shape(&text, &slot.shape, index == 0, index == last)
+                .then_some((index, text.into()))
         };
         edited.iter().map(within).collect()
     }
 
     /// Cuts the whole text anew, and keeps each unit whose text and role are as they were.
-    fn recut(&mut self) -> Texts {
+    fn recut<'t>(&mut self, text: &'t str) -> Texts<'t> {
         let document = &mut self.document;
-        let text = String::from(&document.rope);
         let kept = document.slots.iter().filter(|(index, ..)| !document.edited.contains(index));
         let old: FxHashMap<(usize, usize), &Slot> =
             kept.map(|(_, start, slot)| ((start, slot.length), slot)).collect();
         let (segments, placeholder) =
-            (split(&text), Arc::new(Unit::unverified(Arc::new(Syntax::empty()))));
+            (split(text), Arc::new(Unit::unverified(Arc::new(Syntax::empty()))));
         let (mut slots, mut texts) = (Vec::with_capacity(segments.len()), Texts::new());
         for (index, segment) in segments.iter().enumerate() {
             let range =
@@ -82,7 +98,7 @@ impl Refresh<'_> {
                 .get(&(range.start, range.len()))
                 .filter(|slot| role(&slot.shape) == role(&shape));
             if same.is_none() {
-                texts.insert(index, text[range.clone()].to_owned());
+                texts.insert(index, text[range.clone()].into());
             }
             slots.push(Slot {
                 length: range.len(),
@@ -96,11 +112,16 @@ impl Refresh<'_> {
         texts
     }
 
+    fn parse(&mut self, mut texts: Texts<'_>) {
+        let has_new_aliases = self.parse_aliases(&mut texts);
+        self.parse_ops(texts, has_new_aliases);
+    }
+
     /// The unit parsed anew, if it has new text or an alias that it read has changed.
     fn reparse(
         &self,
         index: usize,
-        text: Option<String>,
+        text: Option<Cow<'_, str>>,
         aliases: &AliasIndex,
     ) -> Option<Arc<Syntax>> {
         let (slot, chunk) =
@@ -108,8 +129,10 @@ impl Refresh<'_> {
         let source =
             |name: &str, may_come_later: bool| aliases.get(chunk, index, name, may_come_later);
         let old = &slot.unit.syntax;
-        let text = text.or_else(|| (!old.is_current(&source)).then(|| old.text.clone()))?;
-        Some(Arc::new(Syntax::new(text, &slot.shape, &source, &self.document, self.cancel)))
+        let is_in_view = text.is_some() && !self.is_recut;
+        let text = text.or_else(|| (!old.is_current(&source)).then(|| old.text.as_str().into()))?;
+        let (shape, registry) = (&slot.shape, &self.document.registry);
+        Some(Arc::new(Syntax::new(text.into(), shape, &source, is_in_view, registry, self.cancel)))
     }
 
     fn install(&mut self, parsed: Vec<(usize, Arc<Syntax>)>) {
@@ -131,7 +154,7 @@ impl Refresh<'_> {
     }
 
     /// Aliases build on each other, so they are read in order. Answers whether any has changed.
-    fn parse_aliases(&mut self, texts: &mut Texts) -> bool {
+    fn parse_aliases(&mut self, texts: &mut Texts<'_>) -> bool {
         let Document { slots, structure, .. } = &self.document;
         let is_alias = |index: usize| slots.get(index).shape.kind == UnitKind::Aliases;
         if !self.is_recut && !texts.keys().any(|&index| is_alias(index)) {
@@ -154,8 +177,8 @@ impl Refresh<'_> {
         has_changed
     }
 
-    fn parse_ops(&mut self, mut texts: Texts, has_new_aliases: bool) {
-        let mut jobs: Vec<(usize, Option<String>)> = Vec::new();
+    fn parse_ops(&mut self, mut texts: Texts<'_>, has_new_aliases: bool) {
+        let mut jobs: Vec<(usize, Option<Cow<'_, str>>)> = Vec::new();
         if has_new_aliases {
             for (index, _, slot) in
                 self.document.slots.iter().filter(|(.., slot)| slot.shape.kind != UnitKind::Aliases)
@@ -186,8 +209,7 @@ impl Refresh<'_> {
         let verify = |index: usize| {
             let (old, reader) = (&document.slots.get(index).unit, document.reader(index));
             let is_stale = self.parsed.contains(&index) || !reader.confirms(&old.reads);
-            let verified =
-                || Unit::verified(old.syntax.clone(), reader, &document.registry, self.cancel);
+            let verified = || Unit::verified(old.syntax.clone(), reader, self.cancel);
             is_stale.then(|| (index, Arc::new(verified())))
         };
         let units = parallel::map(candidates, verify).into_iter().flatten().collect();

@@ -3,11 +3,14 @@
 use crate::lowering::Findings;
 use crate::outline::{Reads, SymbolReader};
 use crate::split::{Shape, UnitKind};
-use ir::parse::{Alias, Aliases, Named, ParseOptions, Parsed, parse};
+use ir::parse::{Alias, Aliases, Index, Named, ParseOptions, Parsed, parse};
 use ir::pass::catch_panic;
-use ir::{Body, Cancel, Diagnostic, FxHashMap, Name, Registry, Span, Symbol, Trait, VerifyOptions};
+use ir::{
+    Body, Cancel, Diagnostic, FxHashMap, LocallyVerified, Name, Registry, Span, Symbol, Trait,
+    VerifyOptions,
+};
 use std::cell::RefCell;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// Answers for an alias, given whether its definition may come later.
 pub(crate) type AliasSource<'a> = &'a dyn Fn(&str, bool) -> Option<Alias>;
@@ -22,6 +25,10 @@ pub(crate) struct Syntax {
     pub dialects: Vec<(Name, Option<Span>)>,
     /// It holds a symbol table, into which other units may look.
     pub has_nested_symbols: bool,
+    /// Or the verifier's panic.
+    locally_verified: Result<LocallyVerified, String>,
+    /// Present if `parsed` lists only symbols. Most units of a large file are never looked at.
+    late_index: Option<OnceLock<Index>>,
 }
 
 pub(crate) struct Unit {
@@ -35,6 +42,12 @@ pub(crate) struct Unit {
 struct AliasLog<'a> {
     source: AliasSource<'a>,
     reads: RefCell<FxHashMap<(Name, bool), Option<Alias>>>,
+}
+
+impl AliasLog<'_> {
+    fn options(&self) -> ParseOptions<'_> {
+        ParseOptions { is_fragment: true, aliases: Some(self), ..Default::default() }
+    }
 }
 
 impl Aliases for AliasLog<'_> {
@@ -84,34 +97,45 @@ fn confine(parsed: &mut Parsed, before: usize, length: usize) {
     }
 }
 
+fn parse_unit(
+    text: &str,
+    shape: &Shape,
+    registry: &Registry,
+    options: &ParseOptions<'_>,
+) -> Parsed {
+    let parsed = catch_panic(|| match completion(shape) {
+        ("", "") => parse(text, registry, options),
+        (before, after) => {
+            let mut parsed = parse(&format!("{before}{text}{after}"), registry, options);
+            confine(&mut parsed, before.len(), text.len());
+            parsed
+        }
+    });
+    parsed.unwrap_or_else(|panic| {
+        Parsed::new(Body::module(), vec![internal_error("the parser", &panic)])
+    })
+}
+
 impl Syntax {
+    /// With `is_in_view`, the user is about to ask for its names, so they are indexed at once.
     pub fn new(
         text: String,
         shape: &Shape,
         source: AliasSource<'_>,
-        document: &crate::Document,
+        is_in_view: bool,
+        registry: &Registry,
         cancel: &Cancel,
     ) -> Syntax {
-        let registry = &*document.registry;
         let log = AliasLog { source, reads: RefCell::default() };
-        let options = ParseOptions {
-            index: document.is_navigable,
-            is_fragment: true,
-            aliases: Some(&log),
-            cancel: cancel.clone(),
-            ..Default::default()
-        };
-        let parsed = catch_panic(|| match completion(shape) {
-            ("", "") => parse(&text, registry, &options),
-            (before, after) => {
-                let mut parsed = parse(&format!("{before}{text}{after}"), registry, &options);
-                confine(&mut parsed, before.len(), text.len());
-                parsed
-            }
-        });
-        let parsed = parsed.unwrap_or_else(|panic| {
-            Parsed::new(Body::module(), vec![internal_error("the parser", &panic)])
-        });
+        let mut options =
+            ParseOptions { index: is_in_view, cancel: cancel.clone(), ..log.options() };
+        let mut parsed = parse_unit(&text, shape, registry, &options);
+        if parsed.has_errors() && !options.index {
+            // An error's advice may point to other names.
+            options.index = true;
+            parsed = parse_unit(&text, shape, registry, &options);
+        }
+        let late_index = (!options.index).then(OnceLock::new);
         let body = &parsed.body;
         let top_level = || body.top_level().map(|op| body.op(op));
         let symbols = top_level().filter_map(Symbol::of).collect();
@@ -122,14 +146,32 @@ impl Syntax {
                     && !op.has(Trait::Unknown)
             });
         let dialects = dialects_of(body, registry);
+        let options = VerifyOptions {
+            registry: Some(registry),
+            cancel: cancel.clone(),
+            ..Default::default()
+        };
+        let verify = || parsed.is_whole.then(|| ir::verify_locally(body, body.root(), &options));
         Syntax {
             text,
             alias_reads: log.reads.into_inner(),
             symbols,
             dialects,
             has_nested_symbols,
+            locally_verified: catch_panic(verify).map(Option::unwrap_or_default),
             parsed,
+            late_index,
         }
+    }
+
+    /// Parsing is deterministic, so a second parse gives keys that hold in the first one's body.
+    pub fn index(&self, shape: &Shape, registry: &Registry) -> &Index {
+        let Some(late_index) = &self.late_index else { return &self.parsed.index };
+        late_index.get_or_init(|| {
+            let log = AliasLog { source: &|_, _| None, reads: self.alias_reads.clone().into() };
+            let options = ParseOptions { index: true, ..log.options() };
+            parse_unit(&self.text, shape, registry, &options).index
+        })
     }
 
     pub fn empty() -> Syntax {
@@ -142,6 +184,8 @@ impl Syntax {
             symbols,
             dialects,
             has_nested_symbols: false,
+            locally_verified: Ok(LocallyVerified::default()),
+            late_index: None,
         }
     }
 
@@ -175,10 +219,16 @@ impl Syntax {
 
 fn dialects_of(body: &Body, registry: &Registry) -> Vec<(Name, Option<Span>)> {
     let mut dialects: FxHashMap<&str, Option<Span>> = FxHashMap::default();
-    body.walk(body.root(), &mut |op| {
+    let mut seen: Vec<&str> = Vec::new();
+    for op in body.all_ops() {
         let name = if op.foreign().is_some() { op.dialect_name() } else { op.spec.dialect.name };
-        dialects.entry(name).or_insert_with(|| registry.dialect(name).is_none().then(|| op.span()));
-    });
+        // Comparing addresses spares most ops the hashing.
+        if !seen.iter().any(|&it| std::ptr::eq(it, name)) {
+            let span = registry.dialect(name).is_none().then(|| op.span());
+            dialects.entry(name).and_modify(|first| *first = span.min(*first)).or_insert(span);
+            seen.extend(op.foreign().is_none().then_some(name));
+        }
+    }
     let mut dialects: Vec<(Name, Option<Span>)> = dialects
         .into_iter()
         .filter(|(name, _)| !name.is_empty())
@@ -193,22 +243,12 @@ impl Unit {
         Unit { syntax, faults: Vec::new(), reads: Reads::default(), findings: Mutex::default() }
     }
 
-    pub fn verified(
-        syntax: Arc<Syntax>,
-        outline: SymbolReader<'_>,
-        registry: &Registry,
-        cancel: &Cancel,
-    ) -> Unit {
-        let Parsed { body, is_whole, .. } = &syntax.parsed;
-        let options = VerifyOptions {
-            outline: Some(&outline),
-            registry: Some(registry),
-            cancel: cancel.clone(),
-            ..Default::default()
-        };
-        let verify =
-            || if *is_whole { ir::verify(body, body.root(), &options) } else { Vec::new() };
-        let mut faults = catch_panic(verify)
+    pub fn verified(syntax: Arc<Syntax>, outline: SymbolReader<'_>, cancel: &Cancel) -> Unit {
+        let body = &syntax.parsed.body;
+        let options =
+            VerifyOptions { outline: Some(&outline), cancel: cancel.clone(), ..Default::default() };
+        let finish = |local: LocallyVerified| catch_panic(|| local.with_symbols(body, &options));
+        let mut faults = (syntax.locally_verified.clone().and_then(finish))
             .unwrap_or_else(|panic| vec![internal_error("the verifier", &panic)]);
         for symbol in &syntax.symbols {
             let Some((op, span)) = symbol.local else { continue };

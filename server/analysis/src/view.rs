@@ -41,7 +41,7 @@ impl<'a> UnitRef<'a> {
     }
 
     pub fn names(self) -> &'a Index {
-        &self.syntax().parsed.index
+        self.syntax().index(&self.slot.shape, &self.document.registry)
     }
 
     /// The symbols that it defines in its table; `local` is their op in [`Self::body`].

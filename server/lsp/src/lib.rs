@@ -21,7 +21,7 @@ use service::types;
 use std::process::ExitCode;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// What `mlir-lsp-server`'s flags ask for.
+/// What `mlir-lsp-server`'s flags ask for, and what the program around the server supplies.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Messages come without headers, with `// -----` between them, and are handled one at a time.
@@ -30,6 +30,8 @@ pub struct Options {
     pub pretty: bool,
     /// Each incoming message is logged to standard error.
     pub verbose: bool,
+    /// Has the allocator return what the calling thread no longer uses to the system.
+    pub release_memory: Option<fn()>,
 }
 
 /// Serves on standard input and output until the client leaves.

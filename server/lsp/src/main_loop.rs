@@ -23,7 +23,7 @@ pub(crate) fn run(registry: ir::Registry, options: Options) -> io::Result<ExitCo
         .thread_stack_size(ir::limits::STACK_BYTES)
         .build()?;
     let outbox = Arc::new(Outbox::new(options.pretty));
-    let server = Arc::new(Server::new(registry, outbox.clone()));
+    let server = Arc::new(Server::new(registry, outbox.clone(), options.release_memory));
     let interrupt = server.interrupt.clone();
     let inbox = transport::start(options, outbox.clone(), move |message| {
         if options.verbose {

@@ -77,22 +77,24 @@ impl Open {
         } else {
             Language::Mlir
         });
+        let (plan, may_have_expectations) =
+            (project.plan(&item.text, None), item.text.contains(EXPECTATION));
         let mut open = Open {
             uri: item.uri,
             version: item.version,
             language,
-            document: Document::new(&item.text, project.registry().clone()),
+            document: Document::new(item.text, project.registry().clone()),
             project,
             sought_dialects: None,
             chosen: None,
             focus: None,
-            may_have_expectations: item.text.contains(EXPECTATION),
+            may_have_expectations,
             validated: Vec::new(),
             overruled: Arc::default(),
             outdated: Cancel::default(),
         };
         open.document.set_inputs((**open.project.inputs()).clone());
-        open.follow_plan(&open.plan(&item.text, None));
+        open.follow_plan(&plan);
         open
     }
 

@@ -16,7 +16,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::time::Duration;
 use tools::{UserSettings, Workspace};
+
+const WINDING_DOWN: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(default, rename_all = "camelCase")]
@@ -77,6 +80,7 @@ pub(crate) struct Server {
     pub progress: Arc<progress::Shown>,
     pub interrupt: Interrupt,
     pub files_on_disk: FilesOnDisk,
+    release_memory: Option<fn()>,
     client: OnceLock<Client>,
     state: Mutex<State>,
 }
@@ -88,11 +92,21 @@ impl State {
 }
 
 impl Server {
-    pub fn new(registry: Registry, outbox: Arc<Outbox>) -> Server {
+    pub fn new(registry: Registry, outbox: Arc<Outbox>, release_memory: Option<fn()>) -> Server {
         let registry = Arc::new(registry);
         let workspace = Workspace::new(registry.clone());
         let (progress, interrupt, files_on_disk, client, state) = Default::default();
-        Server { registry, workspace, outbox, progress, interrupt, files_on_disk, client, state }
+        Server {
+            registry,
+            workspace,
+            outbox,
+            progress,
+            interrupt,
+            files_on_disk,
+            release_memory,
+            client,
+            state,
+        }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -226,8 +240,19 @@ impl Server {
         let Some(mut entry) = self.state().documents.remove(uri) else { return };
         entry.outdate();
         self.withdraw(&entry);
-        // Freeing a large document takes a while.
-        tokio::task::spawn_blocking(move || drop(entry));
+        let release = self.release_memory.unwrap_or(|| {});
+        tokio::spawn(async move {
+            // Freeing a large document takes a while.
+            tokio::task::spawn_blocking(move || drop(entry)).await.ok();
+            // Cancelled work may still hold a snapshot.
+            tokio::time::sleep(WINDING_DOWN).await;
+            release();
+            let release_all = move || {
+                ir::parallel::on_each_thread(release);
+                release();
+            };
+            tokio::task::spawn_blocking(release_all);
+        });
     }
 
     pub fn choose_pipeline(&self, uri: &Url, pipeline: Option<String>) -> Reply<()> {

@@ -82,7 +82,7 @@ impl Dispatcher {
         if method.starts_with("$/") && !id.is_null() {
             return refuse(&server, &id, ErrorCode::MethodNotFound, "Method not found");
         }
-        if let Err(error) = check_notification(&method, &message["params"]) {
+        if let Err(error) = check_notification(&method, &mut message) {
             return server.warn(&format!(
                 "{method} was ignored, since its parameters are malformed: {error}"
             ));
@@ -136,13 +136,26 @@ fn refuse(server: &Server, id: &Value, code: ErrorCode, message: &str) {
 }
 
 /// The router drops a malformed notification without a word, which would hide a lost edit.
-fn check_notification(method: &str, params: &Value) -> serde_json::Result<()> {
-    fn check<P: DeserializeOwned>(params: &Value) -> serde_json::Result<()> {
-        P::deserialize(params).map(drop)
+fn check_notification(method: &str, message: &mut Value) -> serde_json::Result<()> {
+    const TEXT: &str = "/params/textDocument/text";
+    fn check<P: DeserializeOwned>(message: &Value) -> serde_json::Result<()> {
+        P::deserialize(&message["params"]).map(drop)
     }
+    let swap_text = |message: &mut Value, other: &mut String| {
+        if let Some(Value::String(text)) = message.pointer_mut(TEXT) {
+            std::mem::swap(text, other);
+        }
+    };
     match method {
-        "textDocument/didOpen" => check::<DidOpenTextDocumentParams>(params),
-        "textDocument/didChange" => check::<DidChangeTextDocumentParams>(params),
+        "textDocument/didOpen" => {
+            // The text is set aside, since checking would copy it.
+            let mut text = String::new();
+            swap_text(message, &mut text);
+            let outcome = check::<DidOpenTextDocumentParams>(message);
+            swap_text(message, &mut text);
+            outcome
+        }
+        "textDocument/didChange" => check::<DidChangeTextDocumentParams>(message),
         _ => Ok(()),
     }
 }

@@ -64,6 +64,7 @@ pub fn serve(registry: Registry, flags: &Server) -> ExitCode {
         delimited: flags.lit_test || flags.input_style == Some(InputStyle::Delimited),
         pretty: flags.lit_test || flags.pretty,
         verbose: flags.lit_test || flags.log == Some(LogLevel::Verbose),
+        release_memory: Some(crate::allocator::release_unused),
     };
     lsp::serve_with(registry, options)
 }

@@ -5,10 +5,10 @@
 
 use super::{Attr, Instance};
 use crate::types::Type;
-use siphasher::sip128::{Hasher128, SipHasher13};
 use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+use xxhash_rust::xxh3::xxh3_128;
 
 const CACHE_SLOTS: usize = 4096;
 /// Larger nodes bypass the cache, which would keep them alive.
@@ -20,6 +20,22 @@ const ITEMS_PER_WEIGHT: u64 = 64;
 pub(crate) struct Node<K> {
     pub(crate) summary: Summary,
     pub(crate) kind: K,
+}
+
+impl<K> PartialEq for Node<K> {
+    #[inline]
+    fn eq(&self, other: &Node<K>) -> bool {
+        self.summary.fingerprint == other.summary.fingerprint
+    }
+}
+
+impl<K> Eq for Node<K> {}
+
+impl<K> Hash for Node<K> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.summary.fingerprint[0]);
+    }
 }
 
 pub(crate) struct Summary {
@@ -38,11 +54,60 @@ impl Summary {
     }
 }
 
+/// Gathers bytes and hashes them at once, which for so few is much faster than a stream.
+struct WideHasher {
+    buffer: [u8; WideHasher::ROOM],
+    length: usize,
+}
+
+impl Default for WideHasher {
+    #[inline]
+    fn default() -> WideHasher {
+        WideHasher { buffer: [0; WideHasher::ROOM], length: 0 }
+    }
+}
+
+impl WideHasher {
+    const ROOM: usize = 128;
+
+    #[inline]
+    fn words(&self) -> [u64; 2] {
+        let hash = xxh3_128(&self.buffer[..self.length]);
+        [hash as u64, (hash >> 64) as u64]
+    }
+
+    /// Lets two hashes stand for what was gathered and for the bytes that do not fit.
+    #[cold]
+    fn condense(&mut self, bytes: &[u8]) {
+        let hashes = [&self.buffer[..self.length], bytes].map(|part| xxh3_128(part).to_le_bytes());
+        self.length = 0;
+        self.write(b"<hashes>");
+        self.write(hashes.as_flattened());
+    }
+}
+
+impl Hasher for WideHasher {
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) {
+        match self.buffer.get_mut(self.length..self.length + bytes.len()) {
+            Some(room) => {
+                room.copy_from_slice(bytes);
+                self.length += bytes.len();
+            }
+            None => self.condense(bytes),
+        }
+    }
+
+    fn finish(&self) -> u64 {
+        self.words()[0]
+    }
+}
+
 /// Collects the [`Summary`] of a node.
 pub(crate) struct Digest {
-    identity: SipHasher13,
+    identity: WideHasher,
     /// Fed only by what `identity` leaves out.
-    bodies: Option<SipHasher13>,
+    bodies: Option<Box<WideHasher>>,
     children: u64,
     /// Whether the node is printed by a name, however much it holds.
     is_named: bool,
@@ -50,8 +115,9 @@ pub(crate) struct Digest {
 }
 
 impl Digest {
+    #[inline]
     pub(crate) fn new<K>(family: u8, kind: &K) -> Digest {
-        let mut identity = SipHasher13::new();
+        let mut identity = WideHasher::default();
         (family, std::mem::discriminant(kind)).hash(&mut identity);
         let summary = Summary {
             fingerprint: [0; 2],
@@ -64,6 +130,7 @@ impl Digest {
         Digest { identity, bodies: None, children: 0, is_named: false, summary }
     }
 
+    #[inline]
     pub(crate) fn data(&mut self, data: &impl Hash) {
         data.hash(&mut self.identity);
     }
@@ -79,6 +146,7 @@ impl Digest {
         self.summary.has_opaque = true;
     }
 
+    #[inline]
     fn child(&mut self, child: &Summary, identifies: bool) {
         if identifies {
             self.identity.write_u64(child.fingerprint[0]);
@@ -127,12 +195,12 @@ impl Digest {
         self.is_named = instance.def.hooks.alias.is_some() || identifying < instance.params.len();
     }
 
-    pub(crate) fn finish(self) -> Summary {
-        let words = |hasher: &SipHasher13| <[u64; 2]>::from(hasher.finish128().as_u64());
-        let fingerprint = words(&self.identity);
-        let contents = self.bodies.map_or(fingerprint, |mut bodies| {
+    #[inline]
+    pub(crate) fn finish(&mut self) -> Summary {
+        let fingerprint = self.identity.words();
+        let contents = self.bodies.take().map_or(fingerprint, |mut bodies| {
             fingerprint.hash(&mut bodies);
-            words(&bodies)
+            bodies.words()
         });
         let weight = if self.is_named { 1 } else { self.summary.weight };
         Summary { fingerprint, contents, weight, ..self.summary }

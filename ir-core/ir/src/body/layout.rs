@@ -1,6 +1,6 @@
 //! The order of ops in blocks and of blocks in regions.
 
-use super::{Block, BlockId, Body, OpId, Region, RegionId};
+use super::{Block, BlockId, Body, Def, OpId, Region, RegionId, ValueId};
 
 /// The place in `block` just before `before`, or its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,12 +61,28 @@ impl Body {
         self.ops[first].order < self.ops[second].order
     }
 
+    /// The block that defines a live value, and the value's [`super::OpRef::order`] there.
+    #[inline]
+    pub(crate) fn place_of(&self, value: ValueId) -> Option<(BlockId, u64)> {
+        match self.values.get(value)?.def {
+            Def::Result(op, _) => self.ops.get(op).and_then(|op| Some((op.block?, op.order))),
+            Def::Argument(block, _) => Some((block, 0)),
+            Def::Pending => None,
+        }
+    }
+
     /// Puts the op at `point`, taking it from wherever it was.
     pub fn insert_op(&mut self, op: OpId, point: InsertPoint) {
         if point.before == Some(op) {
             return;
         }
         self.detach_op(op);
+        self.link_op(op, point);
+    }
+
+    /// Puts an op that is in no block at `point`.
+    #[inline]
+    pub(super) fn link_op(&mut self, op: OpId, point: InsertPoint) {
         let InsertPoint { block, before: next } = point;
         let previous = match next {
             Some(next) => self.ops[next].previous.replace(op),
@@ -83,11 +99,16 @@ impl Body {
 
     /// Where no number is free, spreads out the shortest run of `n` ops that spans more than `n * n`
     /// numbers, which keeps insertion at amortised logarithmic cost.
+    #[inline]
     fn assign_order(&mut self, op: OpId, previous: Option<OpId>, next: Option<OpId>) {
         let Some(low) = previous.map(|previous| self.ops[previous].order) else {
             self.ops[op].order = next.map_or(FIRST_ORDER, |next| self.ops[next].order - ORDER_GAP);
             return;
         };
+        if next.is_none() {
+            self.ops[op].order = low + ORDER_GAP;
+            return;
+        }
         let (mut count, mut end) = (1_u64, next);
         while let Some(crowded) = end.filter(|&end| self.ops[end].order - low <= count * count) {
             (count, end) = (count + 1, self.ops[crowded].next);

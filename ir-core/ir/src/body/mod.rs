@@ -4,6 +4,7 @@
 //! Passes change a body through a [`crate::Rewriter`], which also tells the rewrite driver.
 
 mod copy;
+mod create;
 mod definitions;
 mod layout;
 mod query;
@@ -12,6 +13,7 @@ mod uses;
 mod view;
 
 pub use copy::Mapping;
+pub(crate) use create::Leaf;
 pub use definitions::{Definition, Definitions};
 pub use layout::InsertPoint;
 pub use state::{Foreign, OpState, Piece};
@@ -56,7 +58,7 @@ pub enum Def {
     Pending,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Op {
     spec: &'static OpSpec,
     operands: SmallVec<[ValueId; 2]>,
@@ -70,6 +72,22 @@ struct Op {
     next: Option<OpId>,
     /// Grows along the block, so that the order of two ops is one comparison.
     order: u64,
+}
+
+/// A derived clone would copy the lists item by item.
+impl Clone for Op {
+    #[inline]
+    fn clone(&self) -> Op {
+        Op {
+            operands: SmallVec::from_slice(&self.operands),
+            operand_uses: SmallVec::from_slice(&self.operand_uses),
+            results: SmallVec::from_slice(&self.results),
+            attrs: self.attrs.clone(),
+            rare: self.rare.clone(),
+            origin: self.origin.clone(),
+            ..*self
+        }
+    }
 }
 
 /// The parts that most ops lack.
@@ -106,6 +124,13 @@ struct Value {
     def: Def,
     uses: UseList,
     name: Option<Name>,
+}
+
+impl Value {
+    #[inline]
+    fn new(ty: Type, def: Def) -> Value {
+        Value { ty, def, uses: UseList::default(), name: None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -176,6 +201,17 @@ impl Body {
         self.ops.reserve(ops);
         self.values.reserve(ops);
         self.uses.reserve(operands);
+    }
+
+    pub(crate) fn reserve_regions(&mut self, regions: usize) {
+        self.regions.reserve(regions);
+        self.blocks.reserve(regions);
+        self.argument_origins.reserve(regions);
+    }
+
+    /// Every op, in no order; quicker than a walk.
+    pub fn all_ops(&self) -> impl Iterator<Item = OpRef<'_>> {
+        self.ops.iter().map(|(id, data)| OpRef::of(self, id, data))
     }
 
     pub fn op_count(&self) -> usize {
@@ -259,7 +295,7 @@ impl Body {
     }
 
     fn new_value(&mut self, ty: Type, def: Def) -> ValueId {
-        self.values.insert(Value { ty, def, uses: UseList::default(), name: None })
+        self.values.insert(Value::new(ty, def))
     }
 
     /// A value for uses that precede their definition. Replace its uses, then discard it.
@@ -311,39 +347,6 @@ impl Body {
         if let Some(Value { def: Def::Argument(..), .. }) = self.values.remove(value) {
             self.argument_origins.remove(&value);
         }
-    }
-
-    /// Makes an op that is in no block yet. Attributes that have a default and are not given get it.
-    pub fn create_op(&mut self, mut state: OpState) -> OpId {
-        state.spec.add_defaults(&mut state.attrs);
-        let OpState { spec, operands, result_types, attrs, regions, successors, origin, foreign } =
-            state;
-        let is_plain = regions.is_empty() && successors.is_empty() && foreign.is_none();
-        let op = self.ops.insert(Op {
-            spec,
-            operands: SmallVec::new(),
-            operand_uses: SmallVec::new(),
-            results: SmallVec::new(),
-            attrs,
-            rare: (!is_plain).then(|| Box::new(Rare { foreign, ..Rare::default() })),
-            origin,
-            block: None,
-            previous: None,
-            next: None,
-            order: 0,
-        });
-        let results = result_types.into_iter().enumerate();
-        self.ops[op].results =
-            results.map(|(index, ty)| self.new_value(ty, Def::Result(op, index as u32))).collect();
-        self.set_operands(op, &operands);
-        if !is_plain {
-            self.set_successors(op, &successors);
-            for &region in &regions {
-                self.regions[region].op = Some(op);
-            }
-            self.rare_mut(op).regions = regions;
-        }
-        op
     }
 
     /// Makes an op that is known to be faulty an unknown one, so that it causes no further errors.

@@ -86,24 +86,37 @@ impl Body {
     pub fn walk_while<'a>(&'a self, root: OpId, visit: &mut impl FnMut(OpRef<'a>) -> bool) {
         let op = self.op(root);
         if visit(op) {
-            self.for_each_child(op, |child| self.walk_while(child, visit));
+            self.walk_inside(op, visit);
         }
+    }
+
+    fn walk_inside<'a>(&'a self, op: OpRef<'a>, visit: &mut impl FnMut(OpRef<'a>) -> bool) {
+        self.for_each_child(op, |child| {
+            if visit(child) && !child.is_leaf() {
+                self.walk_inside(child, visit);
+            }
+        });
     }
 
     /// Visits the ops in `root`, each after those inside it, and then `root`.
     pub fn walk_post<'a>(&'a self, root: OpId, visit: &mut impl FnMut(OpRef<'a>)) {
         let op = self.op(root);
-        self.for_each_child(op, |child| self.walk_post(child, visit));
+        self.for_each_child(op, |child| self.walk_post(child.id, visit));
         visit(op);
     }
 
     #[inline]
-    fn for_each_child(&self, op: OpRef<'_>, mut visit: impl FnMut(OpId)) {
+    fn for_each_child<'a>(&'a self, op: OpRef<'_>, mut visit: impl FnMut(OpRef<'a>)) {
         for &region in op.regions() {
             for block in self.blocks(region) {
-                self.ops(block).for_each(&mut visit);
+                self.op_refs(block).for_each(&mut visit);
             }
         }
+    }
+
+    #[inline]
+    pub(crate) fn op_refs(&self, block: BlockId) -> impl Iterator<Item = OpRef<'_>> {
+        std::iter::successors(self.first_op(block).map(|first| self.op(first)), |op| op.next())
     }
 
     /// The ops directly in the regions of `op`.

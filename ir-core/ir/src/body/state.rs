@@ -20,6 +20,7 @@ pub struct OpState {
 }
 
 impl OpState {
+    #[inline]
     pub fn new(spec: &'static OpSpec, origin: Origin) -> OpState {
         OpState {
             spec,
@@ -33,10 +34,14 @@ impl OpState {
         }
     }
 
+    pub(crate) fn is_leaf(&self) -> bool {
+        self.regions.is_empty() && self.successors.is_empty() && self.foreign.is_none()
+    }
+
     /// Says how many of the operands belong to each declared slot.
     pub fn set_segments(&mut self, sizes: &[usize]) {
-        let sizes: SmallVec<[i32; 8]> = sizes.iter().map(|&size| size as i32).collect();
-        self.attrs.set(OPERAND_SEGMENTS, Attr::i32_array(&sizes));
+        let sizes = sizes.iter().map(|&size| size as i64).collect();
+        self.attrs.set(OPERAND_SEGMENTS, Attr::int_array(Type::i32(), sizes));
     }
 }
 

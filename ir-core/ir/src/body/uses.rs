@@ -45,13 +45,14 @@ impl Uses {
         self.nodes.reserve(more);
     }
 
-    fn link(&mut self, list: &mut UseList, op: OpId, index: usize) -> UseId {
+    #[inline]
+    pub(super) fn link(&mut self, list: &mut UseList, op: OpId, index: usize) -> UseId {
         let node = Node { op, index: index as u32, previous: NONE, next: list.0 };
-        let id = self.free.pop().unwrap_or_else(|| {
-            self.nodes.push(node);
-            self.nodes.len() as UseId - 1
-        });
-        self.nodes[id as usize] = node;
+        let id = self.free.pop().unwrap_or(self.nodes.len() as UseId);
+        match self.nodes.get_mut(id as usize) {
+            Some(freed) => *freed = node,
+            None => self.nodes.push(node),
+        }
         if list.0 != NONE {
             self.nodes[list.0 as usize].previous = id;
         }

@@ -18,7 +18,11 @@ pub struct OpRef<'a> {
 impl<'a> OpRef<'a> {
     #[inline]
     pub(super) fn new(body: &'a Body, id: OpId) -> OpRef<'a> {
-        let data = &body.ops[id];
+        OpRef::of(body, id, &body.ops[id])
+    }
+
+    #[inline]
+    pub(super) fn of(body: &'a Body, id: OpId, data: &'a Op) -> OpRef<'a> {
         OpRef { body, id, spec: data.spec, data }
     }
 
@@ -52,6 +56,12 @@ impl<'a> OpRef<'a> {
     #[inline]
     pub fn foreign(self) -> Option<&'a Foreign> {
         self.data.rare.as_ref()?.foreign.as_deref()
+    }
+
+    /// Whether the op is certainly declared, and without regions and successors.
+    #[inline]
+    pub(crate) fn is_leaf(self) -> bool {
+        self.data.rare.is_none()
     }
 
     /// Whether the op is written in a custom syntax that was not understood.
@@ -153,6 +163,7 @@ impl<'a> OpRef<'a> {
     pub fn operand_range(self, slot: usize) -> Range<usize> {
         match self.has(Trait::OperandSegments) {
             true => self.segment(OPERAND_SEGMENTS, slot),
+            false if slot < self.spec.fixed_operands => slot..slot + 1,
             false => slot_range(&self.spec.operands, slot, self.operands().len()),
         }
     }
@@ -262,6 +273,17 @@ impl<'a> OpRef<'a> {
     #[inline]
     pub fn block(self) -> Option<BlockId> {
         self.data.block
+    }
+
+    /// A number above zero that grows along the block.
+    #[inline]
+    pub(crate) fn order(self) -> u64 {
+        self.data.order
+    }
+
+    #[inline]
+    pub(super) fn next(self) -> Option<OpRef<'a>> {
+        self.data.next.map(|next| self.body.op(next))
     }
 
     /// The region that holds the op.

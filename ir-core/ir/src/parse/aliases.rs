@@ -78,11 +78,11 @@ impl Parser<'_> {
         Ok(alias)
     }
 
-    pub(super) fn alias_type(&mut self, _name: &str, span: Span) -> Checked<Type> {
+    pub(super) fn alias_type(&mut self, span: Span) -> Checked<Type> {
         Ok(if let Alias::Type(ty) = self.use_alias(span)? { ty } else { Type::unknown() })
     }
 
-    pub(super) fn alias_attr(&mut self, _name: &str, span: Span) -> Checked<Attr> {
+    pub(super) fn alias_attr(&mut self, span: Span) -> Checked<Attr> {
         let Alias::Attr(attr) = self.use_alias(span)? else {
             let text = self.text_of(span).into();
             return Ok(Attr::new(AttrKind::Opaque { dialect: Name::default(), text, ty: None }));
@@ -137,10 +137,13 @@ impl Parser<'_> {
         if is_type { self.ty().map(Alias::Type) } else { self.attr().map(Alias::Attr) }
     }
 
+    #[inline]
     pub(super) fn trailing_location(&mut self) -> Checked<Trailing> {
-        if !self.eat_keyword("loc") {
-            return Ok(Trailing::None);
-        }
+        if self.at_keyword("loc") { self.written_location() } else { Ok(Trailing::None) }
+    }
+
+    fn written_location(&mut self) -> Checked<Trailing> {
+        self.bump();
         self.expect_or(Tok::LParen, "expected '(' in location")?;
         let is_alias = self.at(Tok::Hash) && !self.spelling().contains('.');
         let location = if is_alias && self.peek().kind != Tok::Less {
@@ -151,6 +154,12 @@ impl Parser<'_> {
         };
         self.expect_or(Tok::RParen, "expected ')' in location")?;
         Ok(location)
+    }
+
+    /// Gives `op` the location that the alias at `span` will turn out to be.
+    pub(super) fn await_location(&mut self, op: OpId, span: Span) {
+        self.record(span, Named::Alias(self.text_of(span).into()), false);
+        self.locate(Located::Op(op), Trailing::Later(span));
     }
 
     pub(super) fn locate(&mut self, target: Located, location: Trailing) {

@@ -1,5 +1,6 @@
 //! Builtin attributes, and the `#name` forms of aliases and dialects.
 
+use super::literals::ATTRS;
 use super::number::small_magnitude;
 use super::types::Extended;
 use super::{Delimiter, Parser, Tok};
@@ -80,6 +81,9 @@ impl Parser<'_> {
             }
             (Tok::At, _) => self.symbol_ref(),
             (Tok::Hash, _) => self.extended_attr(ty),
+            (Tok::Bare, word @ ("affine_map" | "affine_set")) => {
+                self.recalled_literal(&ATTRS, |parser| parser.keyword_attr(word, ty))
+            }
             (Tok::Bare, word) if KEYWORDS.contains(&word) => self.keyword_attr(word, ty),
             _ if self.at_type() => self.ty().map(Attr::of_type),
             _ => Err(self.wrong_token("expected attribute value")),
@@ -181,7 +185,7 @@ impl Parser<'_> {
     fn extended_attr(&mut self, given: Option<&Type>) -> Checked<Attr> {
         let start = self.span();
         let attr = match self.extended(false)? {
-            Extended::Alias(name, span) => self.alias_attr(name, span)?,
+            Extended::Alias(span) => self.alias_attr(span)?,
             Extended::Known(mut instance) => {
                 let ty = self.dialect_attr_type(given)?;
                 let slot = instance.def.self_type.and_then(|at| instance.params.get_mut(at));

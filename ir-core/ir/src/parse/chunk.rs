@@ -8,7 +8,7 @@ use std::ops::Range;
 pub struct ParseOptions<'a> {
     /// Stops at the first error, as `mlir-opt` does.
     pub first_error_only: bool,
-    /// Fills [`Parsed::index`].
+    /// Fills [`Parsed::index`], which otherwise holds only the mentions of symbols, and their ops.
     pub index: bool,
     /// The text is part of a module's body, so a `module` that stands alone in it is not the root.
     pub is_fragment: bool,
@@ -112,7 +112,7 @@ impl Parser<'_> {
         let names = count(b'%');
         let ops = count(b'\n').min(names);
         self.body.reserve(ops, names - ops / 2);
-        self.scopes.reserve(ops);
+        self.body.reserve_regions(count(b'{').min(ops / 4));
         if self.options.index {
             self.index.occurrences.reserve_exact(names + 4);
             self.index.extents.set_capacity(ops + 1);

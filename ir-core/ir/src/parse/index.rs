@@ -63,7 +63,10 @@ impl Index {
 impl Parser<'_> {
     #[inline]
     pub(super) fn record(&mut self, span: Span, named: Named, is_definition: bool) {
-        if self.options.index {
+        if !matches!(named, Named::Value(_)) {
+            self.depend_on_context();
+        }
+        if self.options.index || matches!(named, Named::Symbol(_)) {
             self.index.occurrences.push(Occurrence { span, named, is_definition });
         }
     }

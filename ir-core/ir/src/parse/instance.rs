@@ -14,6 +14,7 @@ impl Parser<'_> {
     ) -> Checked<Option<Instance>> {
         let (prefix, mnemonic) = name.split_once('.').unwrap_or((name, ""));
         let Some(dialect) = self.registry.dialect(prefix) else { return Ok(None) };
+        self.enter_dialect(dialect);
         let op_name = self.frame.custom_name.take();
         let outcome = self.nested(|parser| {
             if !mnemonic.is_empty() {
@@ -69,6 +70,7 @@ impl Parser<'_> {
 
     /// Reads and verifies what follows the mnemonic. A fault in the parameters is reported at `start`.
     pub fn instance_body(&mut self, spec: &'static ParamSpec, start: Span) -> Checked<Instance> {
+        self.enter_dialect(spec.dialect);
         let params = match (spec.hooks.parse, &spec.format) {
             (Some(parse), _) => parse(self)?,
             (None, Some(format)) => format.parse_params(self, spec)?,

@@ -46,6 +46,7 @@ pub enum Tok {
     TrailerClose,
 }
 
+/// In the order of [`Tok`].
 const PUNCTUATION: [(Tok, &str); 21] = [
     (Tok::Arrow, "->"),
     (Tok::Colon, ":"),
@@ -72,8 +73,10 @@ const PUNCTUATION: [(Tok, &str); 21] = [
 
 impl Tok {
     /// The text of a punctuation token; empty for any other.
+    #[inline]
     pub fn spelling(self) -> &'static str {
-        PUNCTUATION.iter().find(|(kind, _)| *kind == self).map_or("", |(_, text)| text)
+        let position = (self as usize).wrapping_sub(PUNCTUATION[0].0 as usize);
+        PUNCTUATION.get(position).map_or("", |(_, text)| text)
     }
 
     pub(crate) fn punctuation(text: &str) -> Option<Tok> {
@@ -116,13 +119,32 @@ pub fn is_bare_identifier(text: &[u8]) -> bool {
         && text.iter().all(|&byte| CLASSES[byte as usize] & BARE != 0)
 }
 
+/// The first `length` bytes at `at` as a number, or the first eight if that is less.
+#[inline]
+pub(super) fn word_at(bytes: &[u8], at: usize, length: usize) -> u64 {
+    let word = match bytes[at..].first_chunk() {
+        Some(&word) => u64::from_le_bytes(word),
+        None => bytes[at..].iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+    };
+    if length >= 8 { word } else { word & ((1 << (8 * length)) - 1) }
+}
+
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Lexer<'a> {
         Lexer { text, at: 0 }
     }
 
+    #[inline]
     pub fn starting_at(text: &'a str, at: usize) -> Lexer<'a> {
         Lexer { text, at: text.floor_char_boundary(at) }
+    }
+
+    /// The end of the `%name` that starts at `at`.
+    #[inline]
+    pub(super) fn value_name_end(text: &str, at: usize) -> usize {
+        let mut lexer = Lexer { text, at: at + 1 };
+        lexer.suffix(Tok::Percent);
+        lexer.at
     }
 
     #[inline]
@@ -132,10 +154,11 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) {
-        let bytes = self.text.as_bytes();
-        while self.at < bytes.len() && wanted(bytes[self.at]) {
-            self.at += 1;
+        let (bytes, mut at) = (self.text.as_bytes(), self.at);
+        while at < bytes.len() && wanted(bytes[at]) {
+            at += 1;
         }
+        self.at = at;
     }
 
     #[inline]
@@ -145,15 +168,29 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     fn skip_trivia(&mut self) {
-        loop {
-            self.skip_while(|byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r' | 0));
+        self.at += usize::from(self.byte(0) == b' ');
+        while !matches!(self.byte(0), b'!'..=b'.' | b'0'..=b'~') {
             match self.byte(0) {
+                b'\n' => self.skip_indentation(),
+                b' ' | b'\t' | b'\r' | 0 if self.at < self.text.len() => self.at += 1,
                 b'/' if self.byte(1) == b'/' => {
                     let rest = &self.text.as_bytes()[self.at..];
                     self.at += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
                 }
                 0xEF if self.text[self.at..].starts_with('\u{feff}') => self.at += 3,
                 _ => return,
+            }
+        }
+    }
+
+    #[inline]
+    fn skip_indentation(&mut self) {
+        self.at += 1;
+        while let Some(&word) = self.text.as_bytes()[self.at..].first_chunk() {
+            let others = u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8]);
+            self.at += others.trailing_zeros() as usize / 8;
+            if others != 0 {
+                return;
             }
         }
     }
@@ -220,6 +257,7 @@ impl<'a> Lexer<'a> {
         found
     }
 
+    #[inline(always)]
     fn suffix(&mut self, kind: Tok) -> Tok {
         let start = self.at;
         if self.byte(0).is_ascii_digit() {

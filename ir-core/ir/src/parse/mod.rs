@@ -5,15 +5,18 @@
 mod affine;
 mod aliases;
 mod attrs;
+mod bindings;
 mod chunk;
 mod dense;
 mod generic;
 mod index;
 mod instance;
 mod lexer;
+mod literals;
 mod location;
 mod number;
 mod op;
+mod phrases;
 mod region;
 mod scope;
 mod signature;
@@ -73,7 +76,7 @@ pub struct Parser<'a> {
     aliases: aliases::Defined<'a>,
     scopes: scope::Scopes<'a>,
     frame: op::Frame<'a>,
-    recent_types: Vec<(&'a str, crate::Type)>,
+    line: phrases::Line,
     /// Set at a limit or by cancellation: no recovery is tried.
     halted: bool,
 }
@@ -105,7 +108,7 @@ impl<'a> Parser<'a> {
             aliases: Default::default(),
             scopes: Default::default(),
             frame: Default::default(),
-            recent_types: Vec::new(),
+            line: Default::default(),
             halted: false,
         }
     }
@@ -140,6 +143,7 @@ impl<'a> Parser<'a> {
 
     /// The tokens after the next one.
     pub fn lookahead(&self) -> Lexer<'a> {
+        self.depend_on_context();
         self.lexer.clone()
     }
 
@@ -348,6 +352,7 @@ impl<'a> Parser<'a> {
 
     /// Reports a fault after which reading can go on.
     pub fn report(&mut self, diagnostic: Box<Diagnostic>) {
+        self.depend_on_context();
         let is_last = self.diagnostics.len() + 1 >= limits::ERRORS;
         self.halted |= self.options.first_error_only || is_last;
         self.diagnostics.push(*if is_last { diagnostic.at_error_limit() } else { diagnostic });

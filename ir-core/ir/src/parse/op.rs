@@ -1,12 +1,13 @@
 //! One operation: its result names, the choice of syntax, and recovery when that fails.
 
 use super::aliases::{Located, Trailing};
+use super::phrases::Candidate;
 use super::{Named, Parser, Tok};
 use crate::diagnostic::nearest;
 use crate::spec::OpSpec;
 use crate::{
-    BlockId, Checked, Diagnostic, InsertPoint, OpId, OpState, Origin, RegionId, SmallVec, Span,
-    Trait, limits,
+    BlockId, Checked, Diagnostic, OpId, OpState, Origin, RegionId, SmallVec, Span, Trait, builtin,
+    limits,
 };
 
 /// The op being read.
@@ -47,29 +48,54 @@ impl<'a> Parser<'a> {
     /// Reads one op into `block`, whatever the text holds. It consumes at least one token.
     pub(super) fn operation(&mut self, block: BlockId) {
         self.halted |= self.options.cancel.is_cancelled();
-        let start = self.span();
+        let (start, first_occurrence) = (self.span(), self.index.occurrences.len());
+        let end = start.end as usize;
+        let has_one_result = self.at(Tok::Percent) && self.text[end..].starts_with(" = ");
+        let starts_name = |c: char| c.is_ascii_alphabetic() || c == '"';
+        let recalled = match self.token().kind {
+            Tok::Percent if has_one_result && self.text[end + 3..].starts_with(starts_name) => {
+                self.recall_phrase(block, end + 3, 1)
+            }
+            Tok::Bare | Tok::String => self.recall_phrase(block, start.start as usize, 0),
+            _ => Err(None),
+        };
+        let op = match recalled {
+            Ok(op) if has_one_result => {
+                self.define(start, 0, self.body.op(op).result(0));
+                op
+            }
+            Ok(op) => op,
+            Err(candidate) => self.operation_by_rules(block, candidate),
+        };
+        if self.options.index || self.index.occurrences.len() > first_occurrence {
+            self.index.extents.insert(op, self.span_from(start));
+            self.mark_symbol_definition(op, first_occurrence);
+        }
+    }
+
+    #[inline(never)]
+    fn operation_by_rules(&mut self, block: BlockId, candidate: Option<Candidate>) -> OpId {
         let (parent, is_in_guessed) = (self.frame.spec, self.frame.is_guessed);
-        let frame = Frame { start: start.start, parent, is_in_guessed, ..Frame::default() };
+        let frame = Frame { start: self.span().start, parent, is_in_guessed, ..Frame::default() };
         let outer = std::mem::replace(&mut self.frame, frame);
         let first_occurrence = self.index.occurrences.len();
         let mut groups = SmallVec::<[ResultGroup; 2]>::new();
-        let read = self.result_names(&mut groups).and_then(|()| self.after_results(&groups));
-        let (mut state, location) = read.unwrap_or_else(|error| {
-            (self.recover(error, &groups, first_occurrence), Trailing::None)
+        let mut state = OpState::new(builtin::unknown_spec(), Origin::default());
+        let read = (self.result_names(&mut groups))
+            .and_then(|()| self.after_results(&groups, &mut state, candidate));
+        let location = read.unwrap_or_else(|error| {
+            state = self.recover(error, &groups, first_occurrence);
+            Trailing::None
         });
         self.update_operands(&mut state);
-        let op = self.body.create_op(state);
-        self.body.insert_op(op, InsertPoint::end(block));
+        let op = self.body.append_op(block, state);
         self.locate(Located::Op(op), location);
         if self.frame.is_faulty || self.frame.is_tainted {
             self.body.degrade(op);
         }
         self.frame = outer;
         self.bind_results(op, &groups);
-        if self.options.index {
-            self.index.extents.insert(op, self.span_from(start));
-            self.mark_symbol_definition(op, first_occurrence);
-        }
+        op
     }
 
     fn result_names(&mut self, groups: &mut SmallVec<[ResultGroup; 2]>) -> Checked {
@@ -102,13 +128,21 @@ impl<'a> Parser<'a> {
         Err(Diagnostic::error(self.span(), message))
     }
 
-    fn after_results(&mut self, groups: &[ResultGroup]) -> Checked<(OpState, Trailing)> {
+    fn after_results(
+        &mut self,
+        groups: &[ResultGroup],
+        state: &mut OpState,
+        candidate: Option<Candidate>,
+    ) -> Checked<Trailing> {
         let named: usize = groups.iter().map(|group| group.1).sum();
-        let state = match self.token().kind {
-            Tok::Bare => self.custom_op(named)?,
-            Tok::String => self.generic_op()?,
+        match self.token().kind {
+            Tok::Bare => self.custom_op(named, state)?,
+            Tok::String => *state = self.generic_op()?,
             _ => return Err(self.wrong_token("expected operation name in quotes")),
-        };
+        }
+        if let Some(candidate) = candidate {
+            self.keep_phrase(candidate, state);
+        }
         self.frame.custom_name = None;
         let location = self.trailing_location()?;
         let message = match (state.result_types.len(), groups.first()) {
@@ -116,12 +150,11 @@ impl<'a> Parser<'a> {
             (made, Some(_)) if made != named => {
                 format!("operation defines {made} results but was provided {named} to bind")
             }
-            _ => return Ok((state, location)),
+            _ => return Ok(location),
         };
-        let mut state = state;
         state.result_types = (0..named).map(|_| crate::Type::unknown()).collect();
         self.report_in_op(Diagnostic::error(groups[0].0, message));
-        Ok((state, location))
+        Ok(location)
     }
 
     /// The declared op that `name` means inside `parent`.
@@ -136,7 +169,7 @@ impl<'a> Parser<'a> {
         self.registry.dialect(&parent?.default_dialect)?.op(name)
     }
 
-    fn custom_op(&mut self, named_results: usize) -> Checked<OpState> {
+    fn custom_op(&mut self, named_results: usize, state: &mut OpState) -> Checked {
         let name = self.spelling();
         let span = self.bump().span;
         self.frame.name_span = Some(span);
@@ -146,16 +179,18 @@ impl<'a> Parser<'a> {
                 self.check_may_exist(name, span)?;
             }
             self.frame.is_guessed = true;
-            return Ok(self.unparsed_op(named_results, false));
+            self.depend_on_context();
+            *state = self.unparsed_op(named_results, false);
+            return Ok(());
         };
         self.frame.custom_name = Some(&spec.name);
-        let mut state = OpState::new(spec, Origin::at(span));
+        self.enter_dialect(spec.dialect);
+        (state.spec, state.origin) = (spec, Origin::at(span));
         match (spec.hooks.parse, &spec.format) {
-            (Some(parse), _) => parse(self, &mut state)?,
-            (None, Some(format)) => format.parse_op(self, &mut state)?,
-            (None, None) => return Err(self.error(span, "has no custom assembly form")),
+            (Some(parse), _) => parse(self, state),
+            (None, Some(format)) => format.parse_op(self, state),
+            (None, None) => Err(self.error(span, "has no custom assembly form")),
         }
-        Ok(state)
     }
 
     /// Fails if there is certainly no op called `name`.
@@ -201,7 +236,7 @@ impl<'a> Parser<'a> {
         if !(self.frame.is_tainted || is_misguessed || is_repeated) {
             self.report(error);
         }
-        self.frame.custom_name = None;
+        (self.frame.custom_name, self.line.looked_up) = (None, None);
         match self.frame.name_span {
             Some(name) if self.frame.regions.is_empty() && !self.halted => {
                 self.index.occurrences.truncate(first_occurrence);
@@ -217,10 +252,12 @@ impl<'a> Parser<'a> {
     }
 
     fn bind_results(&mut self, op: OpId, groups: &[ResultGroup]) {
-        let members =
-            groups.iter().flat_map(|&(span, count)| (0..count as u32).map(move |at| (span, at)));
-        for (index, (span, number)) in members.enumerate() {
-            self.define(span, number, self.body.op(op).result(index));
+        let mut index = 0;
+        for &(span, count) in groups {
+            for number in 0..count as u32 {
+                self.define(span, number, self.body.op(op).result(index));
+                index += 1;
+            }
         }
     }
 

@@ -3,8 +3,7 @@
 use super::aliases::{Located, Trailing};
 use super::{Delimiter, Operand, Parser, Tok};
 use crate::{
-    Attrs, BlockId, Checked, Diagnostic, InsertPoint, OpState, Origin, Place, RegionId, Span,
-    Trait, Type,
+    Attrs, BlockId, Checked, Diagnostic, OpState, Origin, Place, RegionId, Span, Trait, Type,
 };
 
 /// An argument of a region's entry block, as the op's header names it.
@@ -87,6 +86,7 @@ impl Parser<'_> {
     fn region_with(&mut self, arguments: &[Argument], may_shadow: bool) -> Checked<RegionId> {
         let open = self.span();
         self.expect_or(Tok::LBrace, "expected '{' to begin a region")?;
+        self.depend_on_context();
         let region = self.body.new_region();
         self.frame.regions.push(region);
         let scope = self.open_scope();
@@ -191,14 +191,13 @@ impl Parser<'_> {
         let is_ended = self.body.last_op(block).map(|op| self.body.op(op)).is_some_and(|last| {
             last.has(Trait::Terminator) || last.foreign().is_some_and(crate::Foreign::is_doubtful)
         });
-        let spec = state.spec.implicit_terminator.as_ref().and_then(|name| self.registry.op(name));
-        if let Some(spec) = spec.filter(|_| !is_ended) {
+        let name = state.spec.implicit_terminator.as_ref().filter(|_| !is_ended);
+        if let Some(spec) = name.and_then(|name| self.registry.op(name)) {
             let mut terminator = OpState::new(spec, state.origin.clone());
             if spec.has(Trait::OperandSegments) {
                 terminator.set_segments(&vec![0; spec.operands.len()]);
             }
-            let terminator = self.body.create_op(terminator);
-            self.body.insert_op(terminator, InsertPoint::end(block));
+            self.body.append_op(block, terminator);
         }
     }
 }

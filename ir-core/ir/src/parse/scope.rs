@@ -1,5 +1,6 @@
 //! The names of values and blocks: their scopes, and uses that precede their definitions.
 
+use super::bindings::{Binding, Bindings, Key};
 use super::{Delimiter, Named, Parser, Tok};
 use crate::diagnostic::nearest;
 use crate::{
@@ -26,16 +27,6 @@ impl Operand {
     }
 }
 
-type Key<'a> = (&'a str, u32);
-
-#[derive(Clone, Copy, Debug)]
-struct Binding {
-    value: ValueId,
-    span: Span,
-    /// An unparsed header may have declared the name anew, so its type proves nothing.
-    is_doubtful: bool,
-}
-
 struct Label {
     block: BlockId,
     span: Span,
@@ -44,9 +35,7 @@ struct Label {
 
 #[derive(Default)]
 pub(super) struct Scopes<'a> {
-    values: FxHashMap<Key<'a>, Binding>,
-    /// Each definition in the open scopes, with the binding that it hides.
-    log: Vec<(Key<'a>, Option<Binding>)>,
+    values: Bindings<'a>,
     pending: FxHashMap<Key<'a>, Binding>,
     /// The occurrences that wait for each pending name.
     waiting: FxHashMap<Key<'a>, SmallVec<[(usize, Span); 2]>>,
@@ -61,11 +50,11 @@ pub(super) struct Scopes<'a> {
 }
 
 impl Scopes<'_> {
-    pub fn reserve(&mut self, names: usize) {
-        // Few of a long text's names are in scope at once.
-        let names = names.min(256);
-        self.values.reserve(names);
-        self.log.reserve(names);
+    /// The value that the name at `span` means, if it is defined above and not in doubt.
+    #[inline]
+    pub fn certain_value(&self, text: &str, span: Span) -> Option<ValueId> {
+        let binding = self.values.get(Key::new(text, span, 0))?;
+        (!binding.is_doubtful).then_some(binding.value)
     }
 }
 
@@ -76,7 +65,7 @@ pub(super) struct Scope<'a> {
 }
 
 pub(super) struct NameScope {
-    log_length: usize,
+    bindings: usize,
     shadow_floor: u32,
 }
 
@@ -90,22 +79,20 @@ impl<'a> Parser<'a> {
 
     /// Opens a scope for values alone.
     pub(super) fn open_names(&self) -> NameScope {
-        NameScope { log_length: self.scopes.log.len(), shadow_floor: self.scopes.shadow_floor }
+        NameScope { bindings: self.scopes.values.len(), shadow_floor: self.scopes.shadow_floor }
     }
 
     pub(super) fn close_names(&mut self, scope: NameScope) {
-        for (key, hidden) in self.scopes.log.drain(scope.log_length..).rev() {
-            match hidden {
-                Some(binding) => self.scopes.values.insert(key, binding),
-                None => self.scopes.values.remove(&key),
-            };
-        }
+        self.scopes.values.truncate(scope.bindings);
         self.scopes.shadow_floor = scope.shadow_floor;
     }
 
     pub(super) fn close_scope(&mut self, scope: Scope<'a>) {
         self.close_names(scope.names);
         let labels = std::mem::replace(&mut self.scopes.labels, scope.labels);
+        if labels.is_empty() {
+            return;
+        }
         let mut undefined: Vec<Label> =
             labels.into_values().filter(|label| !label.is_defined).collect();
         undefined.sort_by_key(|label| label.span);
@@ -123,6 +110,7 @@ impl<'a> Parser<'a> {
         self.expect_or(Tok::Percent, "expected SSA operand")?;
         let mut number = 0;
         if self.at(Tok::Hash) {
+            self.depend_on_context();
             let invalid = |_| Diagnostic::error(self.span(), "invalid SSA value result number");
             number = self.spelling()[1..].parse().map_err(invalid)?;
             self.bump();
@@ -133,8 +121,11 @@ impl<'a> Parser<'a> {
     /// Looks a name up, and records that it is used at `span`.
     #[inline]
     pub(super) fn mention(&mut self, span: Span, number: u32) -> Operand {
-        let key = (self.text_of(span), number);
-        let binding = self.scopes.values.get(&key).copied();
+        let key = Key::new(self.text, span, number);
+        if let Some(looked_up) = &mut self.line.looked_up {
+            looked_up.push(span);
+        }
+        let binding = self.scopes.values.get(key);
         if binding.is_none() && self.options.index {
             self.scopes.waiting.entry(key).or_default().push((self.index.occurrences.len(), span));
         }
@@ -198,18 +189,21 @@ impl<'a> Parser<'a> {
     #[cold]
     fn await_definition(&mut self, operand: Operand, ty: &Type) -> Binding {
         let (name, span) = (self.text_of(operand.span), operand.span);
+        let key = Key::new(self.text, span, operand.number);
         let fresh = |body: &mut crate::Body| {
             let value = body.pending_value(ty.clone());
             body.set_value_name(value, name.get(1..).map(Into::into));
             Binding { value, span, is_doubtful: false }
         };
-        if let Some(first) = self.scopes.values.get(&(name, 0)).filter(|_| operand.number > 0) {
+        if let Some(first) =
+            self.scopes.values.get(Key::new(self.text, span, 0)).filter(|_| operand.number > 0)
+        {
             if !first.is_doubtful {
                 self.report_in_op(Diagnostic::error(span, "reference to invalid result number"));
             }
             return fresh(&mut self.body);
         }
-        *self.scopes.pending.entry((name, operand.number)).or_insert_with(|| fresh(&mut self.body))
+        *self.scopes.pending.entry(key).or_insert_with(|| fresh(&mut self.body))
     }
 
     /// Two spellings may mean one type of a dialect that is not loaded.
@@ -239,25 +233,22 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether defining the name at `span` here would clash with a definition in sight.
+    #[inline]
     pub(super) fn clash(&self, span: Span) -> Option<Span> {
-        let binding = self.scopes.values.get(&(self.text_of(span), 0))?;
+        let binding = self.scopes.values.get(Key::new(self.text, span, 0))?;
         Some(binding.span)
             .filter(|span| span.start >= self.scopes.shadow_floor && !binding.is_doubtful)
     }
 
     pub(super) fn define(&mut self, span: Span, number: u32, value: ValueId) {
-        let key = (self.text_of(span), number);
-        self.body.set_value_name(value, key.0.get(1..).map(Into::into));
+        let (key, name) = (Key::new(self.text, span, number), self.text_of(span));
+        self.body.set_value_name(value, name.get(1..).map(Into::into));
         self.record(span, Named::Value(value), true);
-        let hidden = self.scopes.values.insert(key, Binding { value, span, is_doubtful: false });
-        self.scopes.log.push((key, hidden));
-        if let Some(old) =
-            hidden.filter(|old| old.span.start >= self.scopes.shadow_floor && !old.is_doubtful)
-            && number == 0
-        {
-            let error = Diagnostic::error(span, format!("redefinition of SSA value '{}'", key.0));
-            self.report(error.note(old.span, "previously defined here"));
-            self.scopes.values.insert(key, Binding { value, span, is_doubtful: true });
+        let previous = self.clash(span).filter(|_| number == 0);
+        self.scopes.values.push(key, Binding { value, span, is_doubtful: previous.is_some() });
+        if let Some(previous) = previous {
+            let error = Diagnostic::error(span, format!("redefinition of SSA value '{name}'"));
+            self.report(error.note(previous, "previously defined here"));
         }
         if !self.scopes.pending.is_empty() || !self.scopes.waiting.is_empty() {
             self.fulfil(key, span, value);
@@ -280,8 +271,8 @@ impl<'a> Parser<'a> {
         if actual.is_unknown() {
             self.body.set_type(value, assumed);
         } else if !self.may_be_equal(&assumed, &actual) && self.body.is_used(awaited.value) {
-            let message =
-                format!("definition of SSA value '{}#{}' has type '{actual}'", key.0, key.1);
+            let (name, number) = (self.text_of(span), key.number);
+            let message = format!("definition of SSA value '{name}#{number}' has type '{actual}'");
             let note = format!("previously used here with type '{assumed}'");
             self.report(Diagnostic::error(span, message).note(awaited.span, note));
             self.body
@@ -306,23 +297,20 @@ impl<'a> Parser<'a> {
 
     /// Until the current scope closes, a use of the name proves nothing about types.
     pub(super) fn doubt(&mut self, operand: Operand) {
-        let key = (self.text_of(operand.span), operand.number);
+        let key = Key::new(self.text, operand.span, operand.number);
         if let Some(binding) = operand.binding {
-            let hidden = self.scopes.values.insert(key, Binding { is_doubtful: true, ..binding });
-            self.scopes.log.push((key, hidden));
+            self.scopes.values.push(key, Binding { is_doubtful: true, ..binding });
         }
     }
 
     pub(super) fn report_undefined_values(&mut self) {
-        let mut undefined: Vec<(Key<'a>, Binding)> = self.scopes.pending.drain().collect();
-        undefined.retain(|(_, binding)| !self.halted && self.body.is_used(binding.value));
-        undefined.sort_by_key(|(_, binding)| binding.span);
-        for (count, ((name, _), binding)) in
-            undefined.into_iter().take(crate::limits::ERRORS).enumerate()
-        {
+        let mut undefined: Vec<Binding> = self.scopes.pending.values().copied().collect();
+        undefined.retain(|binding| !self.halted && self.body.is_used(binding.value));
+        undefined.sort_by_key(|binding| binding.span);
+        for (count, binding) in undefined.into_iter().take(crate::limits::ERRORS).enumerate() {
             let mut error = Diagnostic::error(binding.span, "use of undeclared SSA value name");
             if count < MAX_SUGGESTIONS {
-                error = self.explain_undefined(error, name);
+                error = self.explain_undefined(error, self.text_of(binding.span));
             } else if count + 1 == crate::limits::ERRORS {
                 error = error.at_error_limit();
             }

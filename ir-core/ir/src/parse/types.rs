@@ -1,5 +1,6 @@
 //! Builtin types, and the `!name` forms of aliases and dialects.
 
+use super::literals::TYPES;
 use super::{Delimiter, Parser, Tok};
 use crate::attr::{Attr, AttrKind, Instance};
 use crate::num::FloatKind;
@@ -7,8 +8,8 @@ use crate::types::{DYNAMIC, MAX_INTEGER_WIDTH, Signedness, Type, TypeKind};
 use crate::{Checked, Diagnostic, Name, Span};
 
 /// What follows a `!` or `#`.
-pub(super) enum Extended<'a> {
-    Alias(&'a str, Span),
+pub(super) enum Extended {
+    Alias(Span),
     Known(Instance),
     Opaque { dialect: Name, text: Name },
 }
@@ -37,7 +38,7 @@ fn is_tensor_element(ty: &Type) -> bool {
     is_vector_element(ty) || ty.is_vector() || ty.as_complex().is_some()
 }
 
-impl<'a> Parser<'a> {
+impl Parser<'_> {
     pub fn at_type(&self) -> bool {
         let word = self.spelling();
         match self.token().kind {
@@ -116,27 +117,8 @@ impl<'a> Parser<'a> {
         Err(self.plain_error(self.span(), message))
     }
 
-    /// A function spells a few such types again and again, so the latest are known by their text.
     fn shaped_type(&mut self, rule: impl FnOnce(&mut Self) -> Checked<Type>) -> Checked<Type> {
-        const REMEMBERED: usize = 8;
-        let start = self.span();
-        let rest = &self.text[start.start as usize..];
-        if let Some((text, ty)) =
-            self.recent_types.iter().rfind(|it| rest.starts_with(it.0)).cloned()
-        {
-            self.reset_to(start.start + text.len() as u32);
-            return Ok(ty);
-        }
-        let ty = self.composite_type(rule)?;
-        let text = self.text_of(self.span_from(start));
-        // Mentions of aliases and symbols have to be recorded each time.
-        if text.len() <= 128 && !text.contains(['#', '!', '@']) {
-            if self.recent_types.len() == REMEMBERED {
-                self.recent_types.remove(0);
-            }
-            self.recent_types.push((text, ty.clone()));
-        }
-        Ok(ty)
+        self.recalled_literal(&TYPES, |parser| parser.composite_type(rule))
     }
 
     fn composite_type(&mut self, rule: impl FnOnce(&mut Self) -> Checked<Type>) -> Checked<Type> {
@@ -352,19 +334,19 @@ impl<'a> Parser<'a> {
 
     fn extended_type(&mut self) -> Checked<Type> {
         Ok(Type::new(match self.extended(true)? {
-            Extended::Alias(name, span) => return self.alias_type(name, span),
+            Extended::Alias(span) => return self.alias_type(span),
             Extended::Known(instance) => TypeKind::Dialect(instance),
             Extended::Opaque { dialect, text } => TypeKind::Opaque { dialect, text },
         }))
     }
 
-    pub(super) fn extended(&mut self, is_type: bool) -> Checked<Extended<'a>> {
+    pub(super) fn extended(&mut self, is_type: bool) -> Checked<Extended> {
         let span = self.bump().span;
         let name = self.text_of(Span { start: span.start + 1, end: span.end });
         let has_body = self.at(Tok::Less) && self.span().start == span.end;
         let dotted = name.split_once('.');
         if dotted.is_none() && !has_body {
-            return Ok(Extended::Alias(name, span));
+            return Ok(Extended::Alias(span));
         }
         if let Some(instance) = self.dialect_instance(is_type, name, span)? {
             return Ok(Extended::Known(instance));

@@ -14,7 +14,10 @@ impl Printer<'_> {
         match ty.as_float() {
             Some(kind) => self.display(ApFloat::from_ap_bits(kind, bits)),
             None if ty.is_unsigned() => self.display(bits.to_biguint()),
-            None => self.display(bits),
+            None => match bits.to_i64() {
+                Some(value) => self.integer(value),
+                None => self.display(bits),
+            },
         }
     }
 

@@ -14,6 +14,7 @@ impl Member {
     /// The ops must define no values. Generic form, which numbers values across the module, is not served.
     pub fn new(body: Body, options: &PrintOptions) -> Member {
         let mut printer = Printer::detached(options);
+        printer.out.reserve(body.op_count() * super::BYTES_PER_OP / 2);
         printer.member_ops(&body);
         let (is_final, text) = (printer.aliases.is_unused(), printer.out);
         if is_final { Member::Text(text) } else { Member::Ir(Box::new(body)) }
@@ -26,6 +27,8 @@ pub fn print_with_members(shell: &Body, members: &[Member], options: &PrintOptio
     printer.body = Some(shell);
     printer.op(shell.root());
     printer.out.truncate(printer.out.len() - "\n}".len());
+    let length = |member: &Member| if let Member::Text(text) = member { text.len() } else { 0 };
+    printer.out.reserve(members.iter().map(length).sum::<usize>() + super::BYTES_PER_OP);
     for member in members {
         match member {
             Member::Text(text) => printer.write(text),

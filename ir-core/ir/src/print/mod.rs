@@ -89,6 +89,8 @@ pub struct Printer<'a> {
     default_dialect: &'a str,
 }
 
+/// One level of indentation.
+const STEP: &str = "  ";
 /// More than most ops take when printed.
 const BYTES_PER_OP: usize = 128;
 
@@ -168,6 +170,12 @@ impl<'a> Printer<'a> {
         self.write_fmt(format_args!("{value}"));
     }
 
+    /// As [`Self::display`], but quicker.
+    #[inline]
+    fn integer(&mut self, value: impl itoa::Integer) {
+        self.write(itoa::Buffer::new().format(value));
+    }
+
     /// Lets `write!(printer, ...)` be used with no result to handle.
     pub fn write_fmt(&mut self, arguments: std::fmt::Arguments<'_>) {
         // Writing to a string cannot fail.
@@ -212,13 +220,13 @@ impl<'a> Printer<'a> {
 
     pub fn newline(&mut self) {
         self.out.push('\n');
-        self.out.extend(std::iter::repeat_n(' ', self.indent));
+        (0..self.indent / STEP.len()).for_each(|_| self.write(STEP));
     }
 
     /// Lines that `print` starts are indented one step further.
     pub fn indented(&mut self, print: impl FnOnce(&mut Self)) {
-        self.indent += 2;
+        self.indent += STEP.len();
         print(self);
-        self.indent -= 2;
+        self.indent -= STEP.len();
     }
 }

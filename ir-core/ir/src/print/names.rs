@@ -46,6 +46,9 @@ struct Namer<'a> {
     reserved: FxHashSet<u32>,
 }
 
+/// Room for all of a larger body would be wasted where only a few of its ops are printed.
+const SMALL_BODY_OPS: usize = 1024;
+
 impl Names {
     pub fn of(body: &Body, ops: &[OpId], options: &PrintOptions) -> Names {
         let mut namer = Namer {
@@ -58,6 +61,10 @@ impl Names {
             suggested: FxHashMap::default(),
             reserved: FxHashSet::default(),
         };
+        if body.op_count() <= SMALL_BODY_OPS {
+            namer.names.values.set_capacity(body.op_count() + body.op_count() / 2);
+            namer.taken.reserve(body.op_count() / 4);
+        }
         if options.keep_names {
             ops.iter().for_each(|&op| namer.reserve_numbers(op));
         }
@@ -109,7 +116,7 @@ impl Namer<'_> {
                 if !self.names.values.contains_key(argument) {
                     let name = self.source_name(argument).or_else(|| {
                         self.next.argument += u32::from(position == 0);
-                        (position == 0).then(|| format_smolstr!("arg{}", self.next.argument - 1))
+                        (position == 0).then(|| numbered("arg", self.next.argument - 1))
                     });
                     self.name_group(&[argument], name);
                 }
@@ -221,6 +228,13 @@ impl Namer<'_> {
 /// regions. So those count as nested in that one.
 fn outer_regions<'a>(op: OpRef<'a>) -> &'a [RegionId] {
     if op.is_unparsed() { &op.regions()[..1] } else { op.regions() }
+}
+
+fn numbered(stem: &str, number: u32) -> Name {
+    let mut name = smol_str::SmolStrBuilder::new();
+    name.push_str(stem);
+    name.push_str(itoa::Buffer::new().format(number));
+    name.finish()
 }
 
 fn sanitized(name: &str) -> Name {

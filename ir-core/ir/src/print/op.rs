@@ -36,13 +36,6 @@ impl<'a> Printer<'a> {
         self.body.expect("an op is being printed")
     }
 
-    fn decimal(&mut self, number: u32) {
-        if number >= 10 {
-            self.decimal(number / 10);
-        }
-        self.out.push(char::from(b'0' + (number % 10) as u8));
-    }
-
     /// Prints `%name`, and gives the value's place in its group.
     fn value_label(&mut self, value: ValueId) -> Option<u32> {
         self.out.push('%');
@@ -57,7 +50,7 @@ impl<'a> Printer<'a> {
         let member = *member;
         match label {
             Label::Text(text) => self.out.push_str(text),
-            &Label::Number(number) => self.decimal(number),
+            &Label::Number(number) => self.integer(number),
         }
         member
     }
@@ -65,7 +58,7 @@ impl<'a> Printer<'a> {
     pub fn value(&mut self, value: ValueId) {
         if let Some(member) = self.value_label(value) {
             self.out.push('#');
-            self.decimal(member);
+            self.integer(member);
         }
     }
 
@@ -101,7 +94,7 @@ impl<'a> Printer<'a> {
             Some((_, Some(name))) => write!(self, "^{name}"),
             Some((position, None)) => {
                 self.write("^bb");
-                self.decimal(position);
+                self.integer(position);
             }
             None => self.write("^INVALIDBLOCK"),
         }

@@ -49,7 +49,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn static_or_question(&mut self, value: i64) {
-        if value == DYNAMIC { self.write("?") } else { self.display(value) }
+        if value == DYNAMIC { self.write("?") } else { self.integer(value) }
     }
 
     fn shape_and_element(&mut self, shape: Option<&[i64]>, element: &Type) {
@@ -72,7 +72,7 @@ impl Printer<'_> {
                     Signedness::Signed => "si",
                     Signedness::Unsigned => "ui",
                 });
-                self.display(width);
+                self.integer(*width);
             }
             TypeKind::Index => self.write("index"),
             TypeKind::Float(kind) => self.write(kind.name()),

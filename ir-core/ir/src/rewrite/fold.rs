@@ -123,8 +123,9 @@ fn fold_traits(op: OpRef<'_>, constants: &[Option<Attr>]) -> Option<Fold> {
     {
         return Some(Fold::value(inner.operand(0)));
     }
-    let types = |values: &'_ [ValueId]| op.body.types(values);
-    let is_identity = op.has(Trait::Cast) && types(operands) == types(op.results());
+    let ty = |&value: &ValueId| op.body.ty(value);
+    let is_identity =
+        op.has(Trait::Cast) && operands.iter().map(ty).eq(op.results().iter().map(ty));
     is_identity.then(|| Fold::values(operands))
 }
 

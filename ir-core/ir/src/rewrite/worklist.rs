@@ -18,7 +18,10 @@ pub(super) struct Worklist {
 
 impl Worklist {
     pub fn within(scope: RegionId) -> Worklist {
-        Worklist { scope: Some(scope), ..Worklist::default() }
+        const USUAL_OPS: usize = 100;
+        let members = FxHashSet::with_capacity_and_hasher(USUAL_OPS, Default::default());
+        let stack = Vec::with_capacity(USUAL_OPS);
+        Worklist { scope: Some(scope), members, stack, ..Worklist::default() }
     }
 
     pub fn only(ops: &[OpId], scope: Option<RegionId>, allows_new: bool) -> Worklist {

@@ -87,6 +87,7 @@ pub(super) fn op(dialect: &'static Dialect, mnemonic: &str, text: &'static str) 
         format: None,
         tags: Vec::new(),
         traits: 0,
+        fixed_operands: 0,
     };
     let mut clauses = Vec::new();
     gather(&mut spec, &mut clauses, dialect, mnemonic, text, 0)?;
@@ -103,6 +104,7 @@ pub(super) fn op(dialect: &'static Dialect, mnemonic: &str, text: &'static str) 
             .and_then(|()| words.expect_end())
             .map_err(|problem| format!("in `{keyword}`: {problem}"))?;
     }
+    spec.fixed_operands = spec.operands.iter().take_while(|slot| slot.arity == Arity::One).count();
     if !spec.syntax.is_empty() && spec.hooks.parse.is_none() {
         match Format::of_op(&spec) {
             Ok(format) => spec.format = Some(format),

@@ -25,6 +25,7 @@ struct Index {
     hooks: Hooks,
     is_open: bool,
     has_open_params: bool,
+    is_context_free: bool,
     ops: FxHashMap<&'static str, Item<OpSpec>>,
     templates: FxHashMap<&'static str, &'static str>,
     constraints: FxHashMap<&'static str, Item<Constraint>>,
@@ -156,6 +157,7 @@ impl Dialect {
         let is_repeated = match keyword {
             "open" => std::mem::replace(&mut index.is_open, true),
             "open_params" => std::mem::replace(&mut index.has_open_params, true),
+            "context_free" => std::mem::replace(&mut index.is_context_free, true),
             "op" => index.ops.insert(name, Item::new(keyword, text)).is_some(),
             "template" => index.templates.insert(name, text).is_some(),
             "constraint" | "enum" => {
@@ -190,6 +192,12 @@ impl Dialect {
     /// Whether types and attributes that are not declared may still exist.
     pub(crate) fn has_open_params(&'static self) -> bool {
         self.is_open() || self.index().has_open_params
+    }
+
+    /// Whether its parse hooks promise to look only at the text, and at the types of operands.
+    #[inline]
+    pub(crate) fn is_context_free(&'static self) -> bool {
+        self.is_imported || self.index().is_context_free
     }
 
     pub fn hooks(&'static self) -> &'static DialectHooks {

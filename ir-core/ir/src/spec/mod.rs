@@ -124,6 +124,8 @@ pub struct OpSpec {
     pub(crate) format: Option<Format>,
     tags: Vec<Name>,
     traits: u64,
+    /// How many operand slots come before the first of variable size.
+    pub(crate) fixed_operands: usize,
 }
 
 impl OpSpec {

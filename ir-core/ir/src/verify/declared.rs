@@ -96,14 +96,19 @@ fn segments(op: OpRef<'_>, name: &str, noun: &str, slots: Option<usize>, count: 
     Ok(())
 }
 
+#[inline]
 pub(super) fn parent(op: OpRef<'_>) -> Checked {
+    if op.spec.parents.is_empty() { Ok(()) } else { listed_parent(op) }
+}
+
+fn listed_parent(op: OpRef<'_>) -> Checked {
     let allowed = &op.spec.parents;
     let fits = |parent: OpRef<'_>| {
         let is_guessed =
             parent.is_unparsed() && parent.foreign().is_some_and(|it| it.declared.is_none());
         allowed.iter().any(|name| name == parent.name()) || is_guessed
     };
-    if allowed.is_empty() || op.parent().is_some_and(fits) {
+    if op.parent().is_some_and(fits) {
         return Ok(());
     }
     let one_of = if allowed.len() > 1 { "to be one of " } else { "" };

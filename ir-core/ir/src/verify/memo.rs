@@ -3,7 +3,7 @@
 
 use crate::{OpRef, Trait};
 use std::cell::Cell;
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 
 const SLOTS: usize = 1024;
 
@@ -14,26 +14,38 @@ thread_local!(static PASSED: [Cell<u128>; SLOTS] = const { [const { Cell::new(0)
 pub(super) struct Signature(u128);
 
 impl Signature {
-    /// `None` for an op whose checks read more than its own types and attributes.
-    #[inline]
+    /// `None` for an op whose checks read more than its own types and attributes, and the shape of
+    /// its regions.
+    #[inline(always)]
     pub fn of(op: OpRef<'_>) -> Option<Signature> {
         let reads_more =
             op.has(Trait::Symbol) || op.has(Trait::OptionalSymbol) || op.has(Trait::Unknown);
-        if reads_more
-            || !op.regions().is_empty()
-            || !op.successors().is_empty()
-            || op.spec.hooks.predicates.is_some()
-        {
+        if reads_more || op.spec.hooks.predicates.is_some() {
             return None;
         }
         let mut signature = Signature(0);
+        let counts = [op.regions().len(), op.successors().len()].map(|count| count as u64);
         signature.add([std::ptr::from_ref(op.spec).addr() as u64, op.operands().len() as u64]);
-        for &value in op.operands().iter().chain(op.results()) {
-            signature.add(op.body.ty(value).summary().contents);
+        if !op.is_leaf() {
+            signature.add(counts);
+        }
+        for &region in op.regions() {
+            let block = op.body.only_block(region);
+            if block.is_none() && op.body.entry_block(region).is_some() {
+                return None;
+            }
+            let shape =
+                |block| [op.body.arguments(block).len(), 1 + op.body.ops(block).take(1).count()];
+            signature.add(block.map_or([0, 0], shape).map(|count| count as u64));
+        }
+        for values in [op.operands(), op.results()] {
+            values.iter().for_each(|&value| signature.add(op.body.ty(value).summary().contents));
         }
         for (name, value) in op.attrs().iter() {
-            signature.add([rustc_hash::FxBuildHasher.hash_one(name.as_str()), name.len() as u64]);
-            signature.add(value.summary().contents);
+            let [low, high] = value.summary().contents;
+            let mut hasher = rustc_hash::FxHasher::default();
+            hasher.write(name.as_bytes());
+            signature.add([low ^ hasher.finish(), high]);
         }
         Some(signature)
     }
@@ -54,7 +66,11 @@ impl Signature {
         PASSED.with(|passed| passed[self.slot()].get() == self.0)
     }
 
-    pub fn record(self) {
+    /// An op with a dialect's attribute is not recorded, since the hook for that may read anything.
+    pub fn record(self, op: OpRef<'_>) {
+        if op.attrs().iter().any(|(name, _)| name.contains('.')) {
+            return;
+        }
         PASSED.with(|passed| passed[self.slot()].set(self.0));
     }
 }

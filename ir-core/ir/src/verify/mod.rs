@@ -40,37 +40,45 @@ struct Verifier<'a> {
 
 /// Verifies `root` and everything in it.
 pub fn verify(body: &Body, root: OpId, options: &VerifyOptions<'_>) -> Vec<Diagnostic> {
-    let mut verifier = Verifier {
-        body,
-        options,
-        errors: Vec::new(),
-        late_errors: Vec::new(),
-        failed: FxHashSet::default(),
-        symbol_users: Vec::new(),
-        dominance: Dominance::new(),
-        enclosing: Vec::new(),
-    };
+    verify_locally(body, root, options).with_symbols(body, options)
+}
+
+/// What verification finds before it looks up any symbol.
+#[derive(Clone, Default)]
+pub struct LocallyVerified {
+    root: OpId,
+    errors: Vec<Diagnostic>,
+    symbol_users: Vec<OpId>,
+}
+
+/// The part of [`verify`] that needs no outline, and so holds however the other units change.
+pub fn verify_locally(body: &Body, root: OpId, options: &VerifyOptions<'_>) -> LocallyVerified {
+    let mut verifier = Verifier::new(body, options, Vec::new());
     verifier.enter_ancestors(root);
     let is_valid = verifier.op(body.op(root), true);
     verifier.flush_late(0, is_valid);
-    let symbols = Symbols::new(body, options.outline);
-    let mut users = std::mem::take(&mut verifier.symbol_users);
-    if options.first_error_only {
-        let fails = |op: OpRef<'_>| {
-            op.spec.hooks.verify_symbols.is_some_and(|hook| hook(op, &symbols).is_err())
-        };
-        users.retain(|&user| fails(body.op(user)));
-        sort_as_mlir_checks(body, root, &mut users);
-    }
-    for user in users {
-        let op = body.op(user);
-        if let Some(hook) =
-            op.spec.hooks.verify_symbols.filter(|_| verifier.may_go_on(verifier.errors.is_empty()))
-        {
-            verifier.inferred(op, hook(op, &symbols));
+    LocallyVerified { root, errors: verifier.errors, symbol_users: verifier.symbol_users }
+}
+
+impl LocallyVerified {
+    /// The rest of [`verify`], on the same body.
+    pub fn with_symbols(self, body: &Body, options: &VerifyOptions<'_>) -> Vec<Diagnostic> {
+        let (mut verifier, mut users) =
+            (Verifier::new(body, options, self.errors), self.symbol_users);
+        let symbols = Symbols::new(body, options.outline);
+        let check =
+            |op: OpRef<'_>| op.spec.hooks.verify_symbols.map_or(Ok(()), |it| it(op, &symbols));
+        if options.first_error_only {
+            users.retain(|&user| check(body.op(user)).is_err());
+            sort_as_mlir_checks(body, self.root, &mut users);
         }
+        for op in users.into_iter().map(|user| body.op(user)) {
+            if verifier.may_go_on(verifier.errors.is_empty()) {
+                verifier.inferred(op, check(op));
+            }
+        }
+        verifier.errors
     }
-    verifier.errors
 }
 
 /// MLIR checks the symbol uses of a region's own ops, and then of the regions in it, last first.
@@ -102,6 +110,12 @@ fn is_doubtful(op: OpRef<'_>) -> bool {
 }
 
 impl<'a> Verifier<'a> {
+    fn new(body: &'a Body, options: &'a VerifyOptions<'a>, errors: Vec<Diagnostic>) -> Self {
+        let (late_errors, failed, symbol_users, dominance, enclosing) = Default::default();
+        Verifier { body, options, errors, late_errors, failed, symbol_users, dominance, enclosing }
+    }
+
+    #[inline]
     fn may_go_on(&self, is_valid_so_far: bool) -> bool {
         (is_valid_so_far || !self.options.first_error_only)
             && self.errors.len() + self.late_errors.len() < limits::ERRORS
@@ -164,7 +178,22 @@ impl<'a> Verifier<'a> {
             && op.successors().iter().all(|&block| body.arguments(block).iter().all(is_sound_value))
     }
 
+    /// A shortcut through [`Self::op`] for the usual op: valid, like an earlier one, with nothing inside.
+    #[inline]
+    fn is_routine(&self, op: OpRef<'_>) -> bool {
+        let hooks = &op.spec.hooks;
+        op.is_leaf()
+            && self.failed.is_empty()
+            && hooks.verify_symbols.is_none()
+            && op.operands().iter().all(|&value| self.is_defined_above(op, value))
+            && memo::Signature::of(op).is_some_and(memo::Signature::has_passed)
+            && declared::parent(op).is_ok()
+            && traits::position(op).is_ok()
+            && hooks.verify.is_none_or(|hook| hook(op).is_ok())
+    }
+
     /// `is_in_sound`: no op around this one is faulty. Answers whether all is valid.
+    #[inline(never)]
     fn op(&mut self, op: OpRef<'a>, is_in_sound: bool) -> bool {
         let first_late = self.late_errors.len();
         self.check_uses(op);
@@ -176,13 +205,13 @@ impl<'a> Verifier<'a> {
         let runs_hooks =
             is_known && is_in_sound && is_declared_valid && self.has_sound_surroundings(op);
         let mut is_valid = is_declared_valid;
-        if is_valid && !is_doubtful(op) {
+        if is_valid && !is_familiar && !is_doubtful(op) {
             is_valid = self.inferred(op, self.dialect_attributes(op));
         }
         if is_valid && runs_hooks {
             let outcome = if is_familiar { traits::position(op) } else { traits::check(op) };
             if let Some(signature) = signature.filter(|_| !is_familiar && outcome.is_ok()) {
-                signature.record();
+                signature.record(op);
             }
             let outcome =
                 outcome.and_then(|()| op.spec.hooks.verify.map_or(Ok(()), |hook| hook(op)));
@@ -242,11 +271,12 @@ impl<'a> Verifier<'a> {
             }
             for block in body.blocks(region) {
                 self.enter(op, region, block);
-                for child in body.ops(block).map(|child| body.op(child)) {
+                for child in body.op_refs(block) {
                     if self.may_go_on(
                         is_valid || (child.has(Trait::Isolated) && op.has(Trait::SymbolTable)),
                     ) {
-                        is_valid &= self.op(child, is_sound);
+                        is_valid &=
+                            (is_sound && self.is_routine(child)) || self.op(child, is_sound);
                     }
                 }
                 self.enclosing.pop();

@@ -8,9 +8,6 @@ pub(super) fn check(op: OpRef<'_>) -> Checked {
     op.spec.relations.iter().try_for_each(|relation| related(op, relation))?;
     op.spec.hooks.predicates.map_or(Ok(()), |check| check(op))?;
     position(op)?;
-    if op.has(Trait::Branch) {
-        (0..op.successors().len()).try_for_each(|successor| branch(op, successor))?;
-    }
     if op.has(Trait::Symbol) || (op.has(Trait::OptionalSymbol) && op.attr("sym_name").is_some()) {
         symbol(op)?;
     }
@@ -36,9 +33,14 @@ pub(super) fn check(op: OpRef<'_>) -> Checked {
     Ok(())
 }
 
+/// The checks that read the op's surroundings.
+#[inline]
 pub(super) fn position(op: OpRef<'_>) -> Checked {
     let is_misplaced = op.has(Trait::Terminator) && op.body.next_op(op.id).is_some();
     require!(op, !is_misplaced, "must be the last operation in the parent block");
+    if op.has(Trait::Branch) {
+        (0..op.successors().len()).try_for_each(|successor| branch(op, successor))?;
+    }
     Ok(())
 }
 

@@ -6,7 +6,9 @@ use crate::{BlockId, Def, Diagnostic, OpId, OpRef, RegionId, Trait, ValueId};
 /// One of the regions around the op being verified.
 pub(super) struct Level {
     holder: OpId,
+    holder_order: u64,
     region: RegionId,
+    block: BlockId,
     is_isolated: bool,
     is_reachable: bool,
 }
@@ -16,7 +18,9 @@ impl<'a> Verifier<'a> {
         let is_reachable = self.dominance.is_reachable(self.body, block);
         self.enclosing.push(Level {
             holder: holder.id,
+            holder_order: holder.order(),
             region,
+            block,
             is_isolated: holder.has(Trait::Isolated),
             is_reachable,
         });
@@ -32,6 +36,7 @@ impl<'a> Verifier<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn check_uses(&mut self, op: OpRef<'a>) {
         if !op.successors().is_empty()
             && self.body.next_op(op.id).is_some()
@@ -46,13 +51,28 @@ impl<'a> Verifier<'a> {
             return;
         }
         for (index, &value) in op.operands().iter().enumerate() {
-            if let Some(error) = self.misuse(op, index, value) {
+            if !self.is_defined_above(op, value)
+                && let Some(error) = self.misuse(op, index, value)
+            {
                 return self.late_errors.push(*error);
             }
         }
     }
 
+    /// The usual case: the value comes earlier in this block, or in one around it.
     #[inline]
+    pub(super) fn is_defined_above(&self, op: OpRef<'_>, value: ValueId) -> bool {
+        let Some((home, defined)) = self.body.place_of(value) else { return false };
+        let mut used = op.order();
+        for level in self.enclosing.iter().rev() {
+            if level.block == home || level.is_isolated {
+                return level.block == home && defined < used;
+            }
+            used = level.holder_order;
+        }
+        false
+    }
+
     fn misuse(&mut self, op: OpRef<'a>, index: usize, value: ValueId) -> Option<Box<Diagnostic>> {
         let body = self.body;
         if !body.is_live_value(value) {

@@ -44,13 +44,32 @@ static IS_NOTABLE: [bool; 256] = {
     table
 };
 
-pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let mut offset = 0;
-    std::iter::from_fn(move || {
-        let line = (offset < text.len()).then(|| Line::read(text, offset))?;
-        offset += line.text.len() + 1;
+pub(super) struct Lines<'a> {
+    text: &'a str,
+    offset: usize,
+}
+
+pub(super) fn lines(text: &str, offset: usize) -> Lines<'_> {
+    Lines { text, offset }
+}
+
+impl Lines<'_> {
+    /// Passes over the lines that can neither change the depth nor be a separator.
+    pub fn skip_to_braces(&mut self) {
+        let rest = self.text.as_bytes().get(self.offset..).unwrap_or_default();
+        let plain = &rest[..memchr::memchr3(b'{', b'}', b'/', rest).unwrap_or(rest.len())];
+        self.offset += memchr::memrchr(b'\n', plain).map_or(0, |end| end + 1);
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        let line = (self.offset < self.text.len()).then(|| Line::read(self.text, self.offset))?;
+        self.offset += line.text.len() + 1;
         Some(line)
-    })
+    }
 }
 
 /// The position after the string whose contents start at `at`, or the end of its line.

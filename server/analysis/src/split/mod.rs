@@ -45,6 +45,13 @@ pub(crate) struct Shape {
     pub is_unclosed: bool,
 }
 
+impl Shape {
+    /// Whether the lines so far leave a brace of this unit's own open.
+    fn is_inside(&self) -> bool {
+        self.delta > 0 && self.kind != UnitKind::ModuleOpen
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Table {
     indent: u32,
@@ -75,21 +82,18 @@ struct Splitter {
 }
 
 pub(crate) fn split(text: &str) -> Vec<Segment> {
-    let all: Vec<Line<'_>> = lines(text).collect();
-    let mut splitter = Splitter::default();
-    let mut chunks = all.chunk_by(|_, next| !next.is_separator()).peekable();
-    if chunks.peek().is_none() {
-        splitter.start_chunk(0, false);
-    }
-    for chunk in chunks {
-        let depth = chunk
-            .iter()
-            .try_fold(0, |depth, line| (depth + line.lowest >= 0).then_some(depth + line.delta));
-        splitter.start_chunk(chunk[0].offset, depth != Some(0));
-        chunk.iter().for_each(|line| splitter.line(line));
+    let (mut splitter, mut start) = (Splitter::default(), 0);
+    loop {
+        start = splitter.balanced_chunk(text, start).unwrap_or_else(|| {
+            splitter.segments.truncate(splitter.chunk);
+            splitter.tables.clear();
+            splitter.unbalanced_chunk(text, start)
+        });
         splitter.end_chunk();
+        if start == text.len() {
+            return splitter.segments;
+        }
     }
-    splitter.segments
 }
 
 /// Whether `text`, in place of a unit of this shape, leaves every cut in the document where it is.
@@ -97,7 +101,7 @@ pub(crate) fn keeps_shape(text: &str, shape: &Shape, is_first: bool, is_last: bo
     let is_chunk_start = shape.kind == UnitKind::ChunkStart;
     let ends_line = text.ends_with(['\n', '\r']) || is_last || (text.is_empty() && is_first);
     let mut separators =
-        lines(text).enumerate().filter(|(_, line)| line.is_separator()).map(|(row, _)| row);
+        lines(text, 0).enumerate().filter(|(_, line)| line.is_separator()).map(|(row, _)| row);
     let has_right_separators = match separators.next() {
         Some(row) => row == 0 && is_chunk_start && separators.next().is_none(),
         None => !is_chunk_start || is_first,
@@ -117,7 +121,7 @@ pub(crate) fn keeps_shape(text: &str, shape: &Shape, is_first: bool, is_last: bo
         header: 0,
         must_merge: false,
     }));
-    lines(text).for_each(|line| splitter.line(&line));
+    lines(text, 0).for_each(|line| splitter.line(&line));
     let must_merge =
         splitter.must_merge_chunk || splitter.tables.iter().any(|open| open.must_merge);
     match splitter.segments[..] {
@@ -130,6 +134,34 @@ pub(crate) fn keeps_shape(text: &str, shape: &Shape, is_first: bool, is_last: bo
 }
 
 impl Splitter {
+    /// Cuts the chunk at `start` and gives its end, unless its braces do not balance.
+    fn balanced_chunk(&mut self, text: &str, start: usize) -> Option<usize> {
+        self.start_chunk(start, false);
+        let (mut lines, mut depth) = (lines(text, start), 0);
+        while let Some(line) = lines.next() {
+            if line.offset > start && line.is_separator() {
+                return (depth == 0).then_some(line.offset);
+            }
+            depth = (depth + line.lowest >= 0).then_some(depth + line.delta)?;
+            self.line(&line);
+            if self.current().is_inside() {
+                lines.skip_to_braces();
+            }
+        }
+        (depth == 0).then_some(text.len())
+    }
+
+    fn unbalanced_chunk(&mut self, text: &str, start: usize) -> usize {
+        self.start_chunk(start, true);
+        for line in lines(text, start) {
+            if line.offset > start && line.is_separator() {
+                return line.offset;
+            }
+            self.line(&line);
+        }
+        text.len()
+    }
+
     fn start_chunk(&mut self, offset: usize, is_by_layout: bool) {
         (self.chunk, self.is_by_layout, self.must_merge_chunk) =
             (self.segments.len(), is_by_layout, false);
@@ -183,7 +215,7 @@ impl Splitter {
             return;
         }
         let shape = *self.current();
-        let is_inside = shape.delta > 0 && shape.kind != UnitKind::ModuleOpen;
+        let is_inside = shape.is_inside();
         if !is_inside || (self.is_by_layout && line.indent <= shape.indent) {
             self.consider_cut(line, shape, is_inside);
         }

@@ -46,6 +46,10 @@ fn parse_bound(p: &mut Parser<'_>, state: &mut OpState, side: &str, prefix: &str
         p.add_operands(state, &operands, &Type::index());
         return Ok(Attr::affine_map(AffineMap::symbol_identity()));
     }
+    if let Ok(constant) = p.spelling().parse() {
+        p.bump();
+        return Ok(Attr::affine_map(AffineMap::constant(constant)));
+    }
     let span = p.span();
     let bound = p.attr_of(Some(&Type::index()))?;
     if let Some(constant) = bound.as_i64() {
