@@ -3,13 +3,14 @@
 use rayon::prelude::*;
 use std::sync::LazyLock;
 
-/// Fewer items than this are not worth waking another thread for.
-const WORTHWHILE: usize = 8;
-
 /// `None` where threads cannot be started; work then stays on the caller's.
 static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
     rayon::ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).build().ok()
 });
+
+pub fn threads() -> usize {
+    POOL.as_ref().map_or(1, rayon::ThreadPool::current_num_threads)
+}
 
 /// Does two jobs at once.
 pub fn join<A: Send, B: Send>(
@@ -29,7 +30,7 @@ pub fn on_each_thread(work: impl Fn() + Sync) {
 
 /// The results are in the order of `items`, however many threads there are.
 pub fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
-    match (items.len() >= WORTHWHILE).then(|| POOL.as_ref()).flatten() {
+    match (items.len() > 1).then(|| POOL.as_ref()).flatten() {
         Some(pool) => pool.install(|| items.into_par_iter().map(&work).collect()),
         None => items.into_iter().map(work).collect(),
     }

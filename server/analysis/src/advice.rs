@@ -1,7 +1,8 @@
 //! Asks the registry's advisors about a unit, and shows them its neighbours.
 
 use crate::lowering::{Subject, lock};
-use crate::unit::{Syntax, internal_error};
+use crate::syntax::Syntax;
+use crate::unit::internal_error;
 use crate::{Document, UnitKind, UnitRef};
 use ir::advice::{Action, Advice, AdviceContext, Advisor, Edits, Neighbours, Target, UnitView};
 use ir::parse::{Alias, Named};
@@ -23,20 +24,9 @@ pub(crate) struct Links {
 }
 
 impl Syntax {
-    fn mentioned_symbols(&self) -> impl Iterator<Item = &Name> {
-        self.parsed.index.occurrences.iter().filter_map(|found| match &found.named {
-            Named::Symbol(name) => Some(name),
-            _ => None,
-        })
-    }
-
-    fn defined_types(&self) -> impl Iterator<Item = &Type> {
-        self.parsed.body.definitions.iter().map(|definition| &definition.ty)
-    }
-
     /// Whether [`Links`] that were built with one of the two hold for the other.
     pub fn links_like(&self, other: &Syntax) -> bool {
-        self.mentioned_symbols().eq(other.mentioned_symbols())
+        self.mentioned_symbols == other.mentioned_symbols
             && self.defined_types().eq(other.defined_types())
     }
 }
@@ -129,7 +119,7 @@ impl Neighbours for UnitRef<'_> {
         let document = self.document;
         let users = document.links.users.get_or_init(|| {
             document.units_by(|unit| {
-                unit.syntax().mentioned_symbols().map(move |name| (unit.table(), name.clone()))
+                unit.syntax().mentioned_symbols.iter().map(move |name| (unit.table(), name.clone()))
             })
         });
         document.views(users.get(&(self.table(), name.into())))

@@ -82,7 +82,9 @@ fn stands_alone(op: OpRef<'_>) -> bool {
 
 impl UnitRef<'_> {
     fn transformed(self, shell: &Body, pipeline: &Pipeline, run: &RunOptions<'_>) -> Option<Body> {
-        let source = self.body();
+        let mut body =
+            self.tree_if_missing().map_or_else(|| self.body().clone(), |it| it.parsed.body);
+        let source = &body;
         // The editor's verifier is more lenient than `opt`'s wherever something is unknown.
         let is_unknown = |op: OpRef<'_>| {
             let arguments = (0..op.regions().len()).flat_map(|region| op.region_arguments(region));
@@ -94,8 +96,8 @@ impl UnitRef<'_> {
             && source.resources.is_empty()
             && self.aliases().is_empty()
             && source.top_level().all(|op| stands_alone(source.op(op)))
-            && source.find_op(source.root(), is_unknown).is_none();
-        let (mut body, outline) = (is_plain.then(|| source.clone())?, self.outline());
+            && !source.all_ops().any(is_unknown);
+        let outline = is_plain.then(|| self.outline())?;
         let attrs = shell.op(shell.root()).attrs();
         *body.attrs_mut(body.root()) = attrs.clone();
         let report =

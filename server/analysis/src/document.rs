@@ -156,7 +156,7 @@ impl Document {
     }
 
     pub(crate) fn view<'a>(&'a self, (index, start, slot): Placed<'a>) -> UnitRef<'a> {
-        UnitRef { document: self, index, start, slot }
+        UnitRef { document: self, index, start, slot, passing_tree: None }
     }
 
     pub(crate) fn unit(&self, index: usize) -> UnitRef<'_> {

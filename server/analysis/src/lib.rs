@@ -12,7 +12,9 @@ mod outline;
 mod refresh;
 mod slots;
 mod split;
+mod syntax;
 mod text;
+mod tree;
 mod unit;
 mod view;
 

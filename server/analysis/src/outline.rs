@@ -2,6 +2,7 @@
 
 use crate::slots::Slots;
 use crate::split::UnitKind;
+use crate::syntax::Syntax;
 use ir::parse::Alias;
 use ir::{FxHashMap, Lookup, Name, Outline, Symbol, Symbols, Trait};
 use std::ops::Range;
@@ -86,21 +87,26 @@ pub(crate) struct SymbolIndex {
 
 impl SymbolIndex {
     pub fn of(slots: &Slots, structure: &Structure) -> SymbolIndex {
-        let mut index = SymbolIndex {
-            tables: vec![FxHashMap::default(); structure.tables.len()],
-            ..Default::default()
-        };
-        for (unit, _, slot) in slots.iter() {
-            for symbol in &slot.unit.syntax.symbols {
-                index.tables[structure.homes[unit]].entry(symbol.name.clone()).or_insert(unit);
-            }
-            for (dialect, _) in &slot.unit.syntax.dialects {
-                if !index.dialects.contains_key(dialect) {
-                    index.dialects.insert(dialect.clone(), unit);
-                }
+        let mut index = SymbolIndex::empty(structure);
+        slots.iter().for_each(|(unit, _, slot)| index.add(unit, &slot.unit.syntax, structure));
+        index
+    }
+
+    pub fn empty(structure: &Structure) -> SymbolIndex {
+        let tables = vec![FxHashMap::default(); structure.tables.len()];
+        SymbolIndex { tables, dialects: FxHashMap::default() }
+    }
+
+    /// Units must be added in order.
+    pub fn add(&mut self, unit: usize, syntax: &Syntax, structure: &Structure) {
+        for symbol in &syntax.symbols {
+            self.tables[structure.homes[unit]].entry(symbol.name.clone()).or_insert(unit);
+        }
+        for (dialect, _) in &syntax.dialects {
+            if !self.dialects.contains_key(dialect) {
+                self.dialects.insert(dialect.clone(), unit);
             }
         }
-        index
     }
 }
 
@@ -109,6 +115,12 @@ impl SymbolIndex {
 pub(crate) struct Reads {
     lookups: Vec<(Vec<Name>, Lookup)>,
     redefinitions: Vec<(Name, bool)>,
+}
+
+impl Reads {
+    pub fn missed_a_symbol(&self) -> bool {
+        self.lookups.iter().any(|(_, answer)| answer.is_missing())
+    }
 }
 
 /// The symbols as one unit sees them. It logs each question.
@@ -144,8 +156,15 @@ impl<'a> SymbolReader<'a> {
 
     fn answer(&self, path: &[Name]) -> Lookup {
         let Some((unit, rest)) = self.holder(path) else { return Lookup::Missing };
-        let body = &self.slots.get(unit).unit.syntax.parsed.body;
-        match Symbols::new(body, None).lookup_in(body.root(), rest) {
+        let syntax = &self.slots.get(unit).unit.syntax;
+        let answer = match syntax.tree.get().map(|tree| &tree.parsed.body) {
+            Some(body) => Symbols::new(body, None).lookup_in(body.root(), rest),
+            None => {
+                let is_named = |symbol: &&Symbol| std::slice::from_ref(&symbol.name) == rest;
+                syntax.symbols.iter().find(is_named).cloned().map_or(Lookup::Missing, Lookup::Found)
+            }
+        };
+        match answer {
             Lookup::Found(symbol) => Lookup::Found(Symbol { local: None, ..symbol }),
             other => other,
         }

@@ -2,7 +2,7 @@
 //! and becomes a rope when one is first needed.
 
 use ropey::Rope;
-use std::borrow::Cow;
+use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};
 
 #[derive(Clone)]
@@ -27,10 +27,32 @@ impl Text {
         self.rope.get_mut().expect("it was just built")
     }
 
-    pub fn whole(&self) -> Cow<'_, str> {
+    /// All of the text, and whether that is the string that was given.
+    pub fn whole(&self) -> (Arc<String>, bool) {
         match &self.given {
-            Some(given) => given.as_str().into(),
-            None => String::from(self.rope()).into(),
+            Some(given) => (given.clone(), true),
+            None => (String::from(self.rope()).into(), false),
         }
+    }
+}
+
+/// The text of a unit. Those that were never edited share the string that was given.
+#[derive(Clone, Default)]
+pub(crate) struct Excerpt {
+    pub whole: Arc<String>,
+    pub range: Range<usize>,
+}
+
+impl From<String> for Excerpt {
+    fn from(text: String) -> Excerpt {
+        Excerpt { range: 0..text.len(), whole: text.into() }
+    }
+}
+
+impl Deref for Excerpt {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.whole[self.range.clone()]
     }
 }

@@ -1,7 +1,8 @@
 //! Reading one unit of a document.
 
 use crate::slots::Slot;
-use crate::unit::Syntax;
+use crate::syntax::Syntax;
+use crate::tree::Tree;
 use crate::{Document, UnitKind};
 use ir::parse::{Alias, AliasDefinition, Index};
 use ir::{Attrs, Body, Diagnostic, Name, OpId, Outline, Place, Span, Symbol, Symbols};
@@ -15,11 +16,25 @@ pub struct UnitRef<'a> {
     pub index: usize,
     pub start: usize,
     pub(crate) slot: &'a Slot,
+    /// Stands in for a tree that the unit does not keep.
+    pub(crate) passing_tree: Option<&'a Tree>,
 }
 
 impl<'a> UnitRef<'a> {
     pub(crate) fn syntax(self) -> &'a Syntax {
         &self.slot.unit.syntax
+    }
+
+    /// From now on the unit keeps it.
+    pub(crate) fn tree(self) -> &'a Tree {
+        self.passing_tree
+            .unwrap_or_else(|| self.syntax().tree(&self.slot.shape, &self.document.registry))
+    }
+
+    /// A tree for one job, unless the unit keeps one.
+    pub(crate) fn tree_if_missing(self) -> Option<Tree> {
+        let parse = || self.syntax().fresh_tree(&self.slot.shape, &self.document.registry);
+        self.syntax().tree.get().is_none().then(parse)
     }
 
     pub fn kind(self) -> UnitKind {
@@ -37,11 +52,11 @@ impl<'a> UnitRef<'a> {
 
     /// A module that holds the unit's ops. That of a module's header holds that module, empty.
     pub fn body(self) -> &'a Body {
-        &self.syntax().parsed.body
+        &self.tree().parsed.body
     }
 
     pub fn names(self) -> &'a Index {
-        self.syntax().index(&self.slot.shape, &self.document.registry)
+        self.tree().index(|| self.syntax().source(&self.slot.shape, &self.document.registry))
     }
 
     /// The symbols that it defines in its table; `local` is their op in [`Self::body`].
@@ -50,7 +65,7 @@ impl<'a> UnitRef<'a> {
     }
 
     pub fn aliases(self) -> &'a [AliasDefinition] {
-        &self.syntax().parsed.aliases
+        self.syntax().aliases()
     }
 
     /// Whether it has an error of syntax or verification.
@@ -151,7 +166,7 @@ impl<'a> UnitRef<'a> {
         let unit = &self.slot.unit;
         let findings = unit.findings().clone();
         let late = findings.iter().flat_map(|findings| &findings.diagnostics);
-        let all = unit.syntax.parsed.diagnostics.iter().chain(&unit.faults).chain(late);
+        let all = unit.syntax.diagnostics().iter().chain(&unit.faults).chain(late);
         all.map(|diagnostic| self.placed(diagnostic.clone())).collect()
     }
 }

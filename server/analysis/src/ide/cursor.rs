@@ -122,6 +122,6 @@ pub(super) fn declaration(op: OpRef<'_>) -> Option<&'static OpSpec> {
 /// The op's whole text. An implicit op has none.
 pub(super) fn extent(unit: UnitRef<'_>, op: OpRef<'_>) -> Option<Span> {
     // An outline of the document should not need the full index of each unit.
-    let of_symbol = unit.syntax().parsed.index.extents.get(op.id);
+    let of_symbol = unit.tree().parsed.index.extents.get(op.id);
     of_symbol.or_else(|| unit.names().extents.get(op.id)).copied()
 }

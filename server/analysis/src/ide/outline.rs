@@ -41,6 +41,8 @@ pub struct Call {
 
 /// In the order of the text. An item holds those that lie in its span.
 pub fn outline(document: &Document) -> Vec<Item> {
+    let unread = document.units().filter(|unit| unit.syntax().tree.get().is_none());
+    ir::parallel::map(unread.collect(), UnitRef::tree);
     let mut items: Vec<Item> = Vec::new();
     let mut modules: Vec<Option<usize>> = Vec::new();
     for unit in document.units() {

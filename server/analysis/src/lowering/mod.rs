@@ -52,7 +52,7 @@ impl Document {
         let due: Vec<UnitRef<'_>> = units.filter(|unit| !unit.has_current_findings()).collect();
         parallel::map(due, |unit| {
             if !cancel.is_cancelled() {
-                unit.find(cancel);
+                UnitRef { passing_tree: unit.tree_if_missing().as_ref(), ..unit }.find(cancel);
             }
         });
         for (units, page) in pages {

@@ -49,7 +49,7 @@ impl Subject {
         let parsed = parse(&document.text(range.clone()), &document.registry, &options);
         let focus = Some(unit.range()).filter(|_| {
             unit.kind() != UnitKind::Merged
-                || unit.chunk_units().filter(|it| it.is_lowerable()).count() > 1
+                || unit.chunk_units().filter(|it| it.is_lowerable()).nth(1).is_some()
         });
         let is_own_module = focus.is_none() && parsed.body.op(parsed.body.root()).span().end > 0;
         let subject = Subject {

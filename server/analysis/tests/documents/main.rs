@@ -2,7 +2,9 @@
 
 mod diagnostics;
 mod incremental;
+mod large;
 mod lowering;
+mod repeats;
 
 use analysis::Document;
 use ir::{Cancel, Place, Registry};

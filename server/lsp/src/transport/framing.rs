@@ -34,7 +34,7 @@ pub(crate) fn read_framed(input: &mut impl BufRead) -> Option<Frame> {
     }
     let mut body = Vec::with_capacity(length.min(1 << 26) as usize);
     input.take(length).read_to_end(&mut body).ok()?;
-    (body.len() as u64 == length).then(|| decode(&body))
+    (body.len() as u64 == length).then(|| decode_owned(body))
 }
 
 /// The next message in the style of lit tests: `// -----` ends it, and other `//` lines are comments.
@@ -54,6 +54,13 @@ fn read_line(input: &mut impl BufRead) -> Option<String> {
     let mut line = Vec::new();
     input.take(MAX_MESSAGE_BYTES).read_until(b'\n', &mut line).ok()?;
     (!line.is_empty()).then(|| String::from_utf8_lossy(&line).into_owned())
+}
+
+fn decode_owned(body: Vec<u8>) -> Frame {
+    match super::long_text::split_off(body) {
+        Ok((envelope, text)) => decode(&envelope).map(|message| text.put_into(message)),
+        Err(body) => decode(&body),
+    }
 }
 
 /// Dropping an edit would leave the server with other text than the editor has, so bytes that are
@@ -103,6 +110,27 @@ mod tests {
         {
             let input = format!("{fault}Content-Length: 1\r\n\r\n7");
             assert_eq!(frames(input.as_bytes()), [None, Some(json!(7))], "{fault}");
+        }
+    }
+
+    #[test]
+    fn a_long_text_decodes_as_a_short_one_does() {
+        let padding = "x".repeat(1 << 16);
+        let texts: [&[u8]; 8] = [
+            br#"a\n\r\t\b\f\"\\\/\\n"#,
+            r#"é😀\u00e9\ud83d\ude00\u0000"#.as_bytes(),
+            br#"\ud83d \ude00\ud83d\u0041\ud83d"#,
+            b"a\xffb",
+            br#"\x"#,
+            br#"\u12"#,
+            br#"\u+123"#,
+            br#"a\"#,
+        ];
+        for (text, key) in texts.iter().zip(["\"text\":", "\"text\": "].iter().cycle()) {
+            let head = format!(r#"{{"a":"\"text\":","b":[{{{key}"{padding}"#);
+            let body = [head.as_bytes(), text, br#"","c":"d"}]}"#].concat();
+            assert!(super::super::long_text::split_off(body.clone()).is_ok());
+            assert_eq!(decode_owned(body.clone()).ok(), decode(&body).ok());
         }
     }
 

@@ -1,6 +1,7 @@
 //! Standard input and output, each on a thread of its own.
 
 mod framing;
+mod long_text;
 mod outbox;
 
 pub(crate) use outbox::Outbox;
@@ -36,6 +37,9 @@ pub(crate) fn start(
     })?;
 
     thread::Builder::new().name("reader".into()).spawn(move || {
+        // With the usual 64 KiB, a large file takes many more turns between client and server.
+        #[cfg(target_os = "linux")]
+        rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20).ok();
         let mut input = BufReader::with_capacity(READ_BUFFER_BYTES, io::stdin().lock());
         let read = if options.delimited { framing::read_delimited } else { framing::read_framed };
         while let Some(frame) = read(&mut input) {

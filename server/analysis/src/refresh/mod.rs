@@ -1,26 +1,30 @@
 //! Brings a document's units up to date with its text: cut, parse, then verify, each only where needed.
 
+mod waves;
+
 use crate::Document;
 use crate::outline::{AliasIndex, Structure, SymbolIndex};
 use crate::slots::{Slot, Slots};
 use crate::split::{UnitKind, keeps_shape, split};
-use crate::unit::{Syntax, Unit};
+use crate::syntax::Syntax;
+use crate::text::Excerpt;
+use crate::unit::Unit;
 use ir::{Cancel, FxHashMap, parallel};
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-/// From this size on, the rope of a new document is built while its units are read.
-const PARALLEL_BYTES: usize = 64 << 10;
+/// From this size on, a document that is read whole keeps the IR of a unit only once it is asked for.
+const LARGE_BYTES: usize = 256 << 10;
 
 /// The new text of each unit that has to be parsed.
-type Texts<'t> = BTreeMap<usize, Cow<'t, str>>;
+type Texts = BTreeMap<usize, Excerpt>;
 
 struct Refresh<'a> {
     document: Document,
     cancel: &'a Cancel,
     /// The cuts have changed, and with them the index of each unit.
     is_recut: bool,
+    /// The units that were parsed, and not verified since.
     parsed: BTreeSet<usize>,
     /// Some unit shows its neighbours something new.
     has_new_symbols: bool,
@@ -43,14 +47,13 @@ impl Document {
         match refresh.texts_within_cuts() {
             Some(texts) => refresh.parse(texts),
             None => {
-                let whole = self.text.whole();
-                let mut read_all = || {
-                    let texts = refresh.recut(&whole);
+                let (whole, is_given) = self.text.whole();
+                let is_large_and_new = whole.len() >= LARGE_BYTES && self.slots.len() == 0;
+                if is_large_and_new {
+                    parallel::join(|| refresh.read_in_waves(&whole), || self.rope());
+                } else {
+                    let texts = refresh.recut(&whole, is_given);
                     refresh.parse(texts);
-                };
-                match whole.len() < PARALLEL_BYTES {
-                    true => read_all(),
-                    false => parallel::join(read_all, || self.rope()).0,
                 }
             }
         }
@@ -67,7 +70,7 @@ impl Document {
 
 impl Refresh<'_> {
     /// The edited units, if every cut stays where it is.
-    fn texts_within_cuts(&self) -> Option<Texts<'static>> {
+    fn texts_within_cuts(&self) -> Option<Texts> {
         let Document { slots, edited, .. } = &self.document;
         let last = slots.len().checked_sub(1)?;
         let within = |&index: &usize| {
@@ -80,7 +83,8 @@ impl Refresh<'_> {
     }
 
     /// Cuts the whole text anew, and keeps each unit whose text and role are as they were.
-    fn recut<'t>(&mut self, text: &'t str) -> Texts<'t> {
+    /// Without `shares_text` new units get copies, so that a few do not keep all of it alive.
+    fn recut(&mut self, text: &Arc<String>, shares_text: bool) -> Texts {
         let document = &mut self.document;
         let kept = document.slots.iter().filter(|(index, ..)| !document.edited.contains(index));
         let old: FxHashMap<(usize, usize), &Slot> =
@@ -98,7 +102,8 @@ impl Refresh<'_> {
                 .get(&(range.start, range.len()))
                 .filter(|slot| role(&slot.shape) == role(&shape));
             if same.is_none() {
-                texts.insert(index, text[range.clone()].into());
+                let shared = Excerpt { whole: text.clone(), range: range.clone() };
+                texts.insert(index, if shares_text { shared } else { shared.to_string().into() });
             }
             slots.push(Slot {
                 length: range.len(),
@@ -112,35 +117,30 @@ impl Refresh<'_> {
         texts
     }
 
-    fn parse(&mut self, mut texts: Texts<'_>) {
+    fn parse(&mut self, mut texts: Texts) {
         let has_new_aliases = self.parse_aliases(&mut texts);
         self.parse_ops(texts, has_new_aliases);
     }
 
     /// The unit parsed anew, if it has new text or an alias that it read has changed.
-    fn reparse(
-        &self,
-        index: usize,
-        text: Option<Cow<'_, str>>,
-        aliases: &AliasIndex,
-    ) -> Option<Arc<Syntax>> {
+    fn reparse(&self, index: usize, text: Option<Excerpt>, aliases: &AliasIndex) -> Option<Syntax> {
         let (slot, chunk) =
             (self.document.slots.get(index), self.document.structure.chunk_of(index));
         let source =
             |name: &str, may_come_later: bool| aliases.get(chunk, index, name, may_come_later);
         let old = &slot.unit.syntax;
         let is_in_view = text.is_some() && !self.is_recut;
-        let text = text.or_else(|| (!old.is_current(&source)).then(|| old.text.as_str().into()))?;
+        let text = text.or_else(|| (!old.is_current(&source)).then(|| old.text.clone()))?;
         let (shape, registry) = (&slot.shape, &self.document.registry);
-        Some(Arc::new(Syntax::new(text.into(), shape, &source, is_in_view, registry, self.cancel)))
+        Some(Syntax::new(text, shape, &source, is_in_view, registry, self.cancel))
     }
 
-    fn install(&mut self, parsed: Vec<(usize, Arc<Syntax>)>) {
+    fn install(&mut self, parsed: Vec<(usize, Syntax)>) {
         let slots = &mut self.document.slots;
         self.has_new_symbols |=
             parsed.iter().any(|(index, new)| !new.shows_same(&slots.get(*index).unit.syntax));
         let keeps_links =
-            |(index, new): &(usize, Arc<Syntax>)| new.links_like(&slots.get(*index).unit.syntax);
+            |(index, new): &(usize, Syntax)| new.links_like(&slots.get(*index).unit.syntax);
         if self.is_recut || self.has_new_symbols || !parsed.iter().all(keeps_links) {
             self.document.links = Arc::default();
         }
@@ -148,13 +148,13 @@ impl Refresh<'_> {
         slots.set_units(
             parsed
                 .into_iter()
-                .map(|(index, syntax)| (index, Arc::new(Unit::unverified(syntax))))
+                .map(|(index, syntax)| (index, Arc::new(Unit::unverified(syntax.into()))))
                 .collect(),
         );
     }
 
     /// Aliases build on each other, so they are read in order. Answers whether any has changed.
-    fn parse_aliases(&mut self, texts: &mut Texts<'_>) -> bool {
+    fn parse_aliases(&mut self, texts: &mut Texts) -> bool {
         let Document { slots, structure, .. } = &self.document;
         let is_alias = |index: usize| slots.get(index).shape.kind == UnitKind::Aliases;
         if !self.is_recut && !texts.keys().any(|&index| is_alias(index)) {
@@ -165,7 +165,7 @@ impl Refresh<'_> {
         for index in (0..slots.len()).filter(|&index| is_alias(index)) {
             let old = &slots.get(index).unit.syntax;
             let new = self.reparse(index, texts.remove(&index), &aliases);
-            for definition in &new.as_ref().unwrap_or(old).parsed.aliases {
+            for definition in new.as_ref().unwrap_or(old).aliases() {
                 let entry = aliases.0[structure.chunk_of(index)].entry(definition.name.clone());
                 entry.or_insert_with(|| (index, definition.value.clone()));
             }
@@ -177,8 +177,8 @@ impl Refresh<'_> {
         has_changed
     }
 
-    fn parse_ops(&mut self, mut texts: Texts<'_>, has_new_aliases: bool) {
-        let mut jobs: Vec<(usize, Option<Cow<'_, str>>)> = Vec::new();
+    fn parse_ops(&mut self, mut texts: Texts, has_new_aliases: bool) {
+        let mut jobs: Vec<(usize, Option<Excerpt>)> = Vec::new();
         if has_new_aliases {
             for (index, _, slot) in
                 self.document.slots.iter().filter(|(.., slot)| slot.shape.kind != UnitKind::Aliases)
@@ -207,10 +207,17 @@ impl Refresh<'_> {
             false => self.parsed.iter().copied().collect(),
         };
         let verify = |index: usize| {
-            let (old, reader) = (&document.slots.get(index).unit, document.reader(index));
+            let (slot, reader) = (document.slots.get(index), document.reader(index));
+            let old = &slot.unit;
             let is_stale = self.parsed.contains(&index) || !reader.confirms(&old.reads);
-            let verified = || Unit::verified(old.syntax.clone(), reader, self.cancel);
-            is_stale.then(|| (index, Arc::new(verified())))
+            is_stale.then(|| {
+                let (syntax, tree) =
+                    (old.syntax.clone(), old.syntax.tree(&slot.shape, &document.registry));
+                (
+                    index,
+                    Unit::verified(syntax, tree, reader, &document.registry, self.cancel).into(),
+                )
+            })
         };
         let units = parallel::map(candidates, verify).into_iter().flatten().collect();
         self.document.slots.set_units(units);

@@ -1,0 +1,72 @@
+//! The parser recalls lines that it has met before, which must change nothing.
+
+use ir::parse::{ParseOptions, parse};
+use ir::print::{PrintOptions, print};
+
+/// Each usual line is followed by one that looks the same but for its surroundings.
+const LINES: &str = r#"#here = loc("a.c":1:2)
+func.func @f(%x: i32, %y: i32, %wide: i64, %i: index, %j: index, %m: memref<4xi32>, %c: i1) {
+  %0 = arith.addi %x, %y : i32
+  %1 = arith.addi %y, %x : i32
+  %2 = arith.addi %x, %wide : i32
+  %3 = arith.addi %x, %later : i32
+  %later = arith.addi %x, %y : i32
+  %1 = arith.addi %x, %y : i32
+  %4 = arith.addi %1, %y : i32
+  %5:2 = arith.addi %x, %y : i32
+  arith.addi %x, %y : i32
+  %6 = affine.load %m[%i + %j] : memref<4xi32>
+  %7 = affine.load %m[%i + %i] : memref<4xi32>
+  %8 = arith.constant 1
+  %9 = arith.constant 1
+    : i8
+  %a = arith.addi %x, %y : i32 loc(#here)
+  %b = arith.addi %x, %y : i32 loc(#nowhere)
+  %d = arith.addi %x, %y : i32 loc("b.c":3:4)
+  %e = arith.addi %x, %y {note = "%x"} : i32
+  %f = arith.addi %x, %y {note = "%y"} : i32
+  %a_name_longer_than_a_word = "arith.addi"(%x, %y) : (i32, i32) -> i32
+  %a_name_longer_than_this = "arith.addi"(%y, %a_name_longer_than_a_word) : (i32, i32) -> i32
+  %g = arith.constant {id = distinct[0]<1>} 0 : i32
+  %h = arith.constant {id = distinct[0]<2>} 0 : i32
+  scf.if %c {
+    scf.yield
+  }
+  %k = scf.if %c -> i32 {
+    scf.yield
+    %x : i32
+  } else {
+    return
+  }
+  return
+}
+"#;
+
+fn reading(text: &str, registry: &ir::Registry) -> String {
+    let parsed = parse(text, registry, &ParseOptions { index: true, ..Default::default() });
+    let options = PrintOptions { generic: true, debug_info: true, ..Default::default() };
+    let printed = print(&parsed.body, parsed.body.root(), &options).text;
+    format!("{printed}\n{:#?}\n{:?}", parsed.diagnostics, parsed.index)
+}
+
+#[test]
+fn a_recalled_line_reads_as_it_does_the_first_time() {
+    let registry = crate::registry();
+    // A line that ends in a comment is never recalled.
+    let expected = reading(&LINES.replace('\n', " //\n"), &registry);
+    for _ in 0..4 {
+        assert_eq!(reading(&LINES.replace('\n', "   \n"), &registry), expected);
+    }
+}
+
+#[test]
+fn a_line_is_not_recalled_for_other_dialects() {
+    let text = "%0 = arith.constant 1 : i32\n";
+    let is_known = |registry: &ir::Registry| {
+        let body = parse(text, registry, &Default::default()).body;
+        body.top_level().all(|op| body.op(op).is("arith.constant"))
+    };
+    let registry = crate::registry();
+    assert!((0..4).all(|_| is_known(&registry)));
+    assert!(!is_known(&ir::Registry::new()));
+}
