@@ -77,8 +77,10 @@ impl Open {
         } else {
             Language::Mlir
         });
-        let (plan, may_have_expectations) =
-            (project.plan(&item.text, None), item.text.contains(EXPECTATION));
+        let (plan, may_have_expectations) = (
+            project.plan(&item.text, None),
+            memchr::memmem::find(item.text.as_bytes(), EXPECTATION.as_bytes()).is_some(),
+        );
         let mut open = Open {
             uri: item.uri,
             version: item.version,

@@ -68,7 +68,7 @@ impl<'a> OpRef<'a> {
 
 /// Checks that what is passed along each edge fits what receives it.
 pub fn verify_region_branch(op: OpRef<'_>) -> Checked {
-    for (source, edge) in op.region_edges() {
+    op.region_edges().try_for_each(|(source, edge)| {
         let (passed, inputs) = (edge.passed(source), edge.inputs(op));
         let fault = if passed.len() == inputs.len() {
             let mut types = passed
@@ -77,7 +77,7 @@ pub fn verify_region_branch(op: OpRef<'_>) -> Checked {
                 .map(|(&a, &b)| (op.body.ty(a), op.body.ty(b)))
                 .enumerate();
             let Some((index, (passed, input))) = types.find(|(_, (a, b))| differ(a, b)) else {
-                continue;
+                return Ok(());
             };
             format!(
                 "successor operand type #{index} '{passed}' should match successor input type #{index} '{input}'"
@@ -95,7 +95,6 @@ pub fn verify_region_branch(op: OpRef<'_>) -> Checked {
         };
         let to = edge.region.map_or("parent".into(), |region| format!("Region #{region}"));
         let error = op.error(format!("along control flow edge from {from} to {to}: {fault}"));
-        return Err(error.note(source.span(), "region branch point"));
-    }
-    Ok(())
+        Err(error.note(source.span(), "region branch point"))
+    })
 }

@@ -23,6 +23,9 @@ impl<'a> Key<'a> {
     #[inline]
     fn scrambled(&self) -> u64 {
         let start = mix(u64::from(self.number), self.head);
+        if self.tail.is_empty() {
+            return mix(start, 0);
+        }
         let starts = (0..self.tail.len()).step_by(8);
         mix(starts.fold(start, |hash, at| mix(hash, word_at(self.tail, at, 8))), 0)
     }
@@ -80,7 +83,7 @@ impl<'a> Bindings<'a> {
         ((u64::from(hash) * self.buckets.len() as u64) >> 32) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: Key<'_>) -> Option<Binding> {
         let bucket = self.bucket((key.scrambled() >> 32) as u32);
         let mut entry = self.entries.get(*self.buckets.get(bucket)? as usize)?;
@@ -91,7 +94,7 @@ impl<'a> Bindings<'a> {
     }
 
     /// Hides any earlier binding of the name.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, key: Key<'a>, binding: Binding) {
         if self.entries.len() * 2 >= self.buckets.len() {
             self.grow();

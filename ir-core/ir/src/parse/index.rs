@@ -61,7 +61,7 @@ impl Index {
 }
 
 impl Parser<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn record(&mut self, span: Span, named: Named, is_definition: bool) {
         if !matches!(named, Named::Value(_)) {
             self.depend_on_context();

@@ -20,6 +20,8 @@ pub(super) const MAX_DEPTH: u32 = limits::NESTING - 2 * MAX_BYTES as u32;
 /// A few bytes can spell a large constant, which a cache would keep alive.
 const MAX_WEIGHT: u64 = 64;
 const MAX_MENTIONS: usize = 16;
+/// Enough for the line, its names, and the token after it.
+const MAX_WORDS: usize = 128;
 
 struct Phrase {
     words: Box<[u64]>,
@@ -45,13 +47,34 @@ struct Slot {
 
 thread_local!(static CACHE: RefCell<Vec<Slot>> = const { RefCell::new(Vec::new()) });
 
+/// The first `length` items count.
+struct Short<T, const N: usize> {
+    items: [T; N],
+    length: usize,
+}
+
+impl<T: Copy + Default, const N: usize> Default for Short<T, N> {
+    fn default() -> Self {
+        Short { items: [T::default(); N], length: 0 }
+    }
+}
+
+impl<T, const N: usize> std::ops::Deref for Short<T, N> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items[..self.length]
+    }
+}
+
 /// The line being read, from the op's name on.
 #[derive(Default)]
 pub(super) struct Line {
     /// Its text in words of up to eight bytes, with a number for each name; then its surroundings.
-    words: Vec<u64>,
-    mentions: Vec<(Span, ValueId)>,
-    values: Vec<ValueId>,
+    words: Short<u64, MAX_WORDS>,
+    mentions: Short<(Span, ValueId), MAX_MENTIONS>,
+    values: Short<ValueId, MAX_MENTIONS>,
     /// The names that the rules have looked up, while they read a line that may be kept.
     pub looked_up: Option<Vec<Span>>,
     is_contextual: Cell<bool>,
@@ -100,48 +123,40 @@ impl Parser<'_> {
         (!matches!(line.last()?, b'{' | 0)).then_some(start + line.len())
     }
 
-    /// Fills `self.line`, unless a name in it is not plainly defined.
+    /// Fills `self.line` and gives a hash of its words, unless a name in it is not plainly defined.
     #[inline]
-    fn scan_line(&mut self, mut at: usize, end: usize) -> Option<()> {
-        let (bytes, line) = (self.text.as_bytes(), &mut self.line);
-        line.words.clear();
-        line.mentions.clear();
-        line.values.clear();
-        loop {
-            let length = bytes_before_name(word_at(bytes, at, 8)).min(end - at);
-            line.words.push(word_at(bytes, at, length));
-            at += length;
-            if at == end {
-                return Some(());
-            }
+    fn scan_line(&mut self, start: usize, end: usize, next: Token) -> Option<u64> {
+        let (bytes, Line { words, mentions, values, .. }) = (self.text.as_bytes(), &mut self.line);
+        let (mut at, mut count, mut hash, mut mentioned, mut distinct) = (start, 0, 0, 0, 0);
+        let mut add = |word: u64| {
+            words.items[count % MAX_WORDS] = word;
+            (count, hash) = (count + 1, mix(hash, word));
+        };
+        while at < end {
+            let word = word_at(bytes, at, end - at);
+            let length = bytes_before_name(word);
             if length == 8 {
+                add(word);
+                at += 8;
                 continue;
             }
-            let span = Span::new(at, Lexer::value_name_end(self.text, at));
+            let span = Span::new(at + length, Lexer::value_name_end(self.text, at + length));
             let value = self.scopes.certain_value(self.text, span)?;
-            let position = line.values.iter().position(|&it| it == value).unwrap_or_else(|| {
-                line.values.push(value);
-                line.values.len() - 1
-            });
-            line.words.push(u64::from(b'%') << 56 | position as u64);
-            line.mentions.push((span, value));
+            *mentions.items.get_mut(mentioned)? = (span, value);
+            values.items[distinct] = value;
+            let position = values.items.iter().position(|&it| it == value)?;
+            (mentioned, distinct) = (mentioned + 1, distinct.max(position + 1));
+            add(word & (u64::MAX >> (56 - 8 * length)));
+            add(position as u64);
             at = span.end as usize;
-            if line.mentions.len() > MAX_MENTIONS {
-                return None;
-            }
         }
-    }
-
-    #[inline]
-    fn add_surroundings(&mut self, next: Token) -> Option<()> {
-        let (words, span) = (&mut self.line.words, next.span.range());
-        let count = words.len() as u64;
+        add(self.registry.revision() << 16 | u64::from(b'%') << 8 | next.kind as u64);
         if next.kind == Tok::Bare {
-            let starts = (span.len() <= MAX_BYTES).then(|| span.clone().step_by(8))?;
-            words.extend(starts.map(|at| word_at(self.text.as_bytes(), at, span.end - at)));
+            let span = Some(next.span.range()).filter(|span| span.len() <= MAX_BYTES)?;
+            span.clone().step_by(8).for_each(|at| add(word_at(bytes, at, span.end - at)));
         }
-        words.push(self.registry.revision() << 24 | count << 8 | next.kind as u64);
-        Some(())
+        (words.length, mentions.length, values.length) = (count, mentioned, distinct);
+        Some(hash)
     }
 
     /// If the op whose name is at `start` is like an earlier one, makes it at the end of `block` and
@@ -154,11 +169,9 @@ impl Parser<'_> {
         named_results: usize,
     ) -> Result<OpId, Option<Candidate>> {
         let end = self.phrase_end(start).filter(|_| self.depth < MAX_DEPTH).ok_or(None)?;
-        self.scan_line(start, end).ok_or(None)?;
         let mut lexer = Lexer::starting_at(self.text, end);
         let next = lexer.next_token();
-        self.add_surroundings(next).ok_or(None)?;
-        let hash = self.line.words.iter().copied().fold(0, mix);
+        let hash = self.scan_line(start, end, next).ok_or(None)?;
         let slot = (hash >> (u64::BITS - SLOTS.ilog2())) as usize;
         let location = self.sure_location(next, &mut lexer).ok_or(None)?;
         let op = CACHE.with_borrow_mut(|slots| {
@@ -204,7 +217,8 @@ impl Parser<'_> {
     #[inline]
     fn is_like(&self, phrase: &Phrase) -> bool {
         let Line { words, values, .. } = &self.line;
-        *phrase.words == **words
+        phrase.words.len() == words.len()
+            && phrase.words.iter().zip(&**words).fold(0, |differs, (a, b)| differs | (a ^ b)) == 0
             && phrase.parent.is_none_or(|parent| parent == self.frame.spec)
             && values.iter().zip(&phrase.types).all(|(&it, ty)| self.body.ty(it).identical(ty))
     }
@@ -213,7 +227,10 @@ impl Parser<'_> {
     fn make_op(&mut self, phrase: &Phrase, block: BlockId, start: usize) -> OpId {
         let leaf = Leaf {
             spec: phrase.spec,
-            operands: phrase.operands.iter().map(|&at| self.line.values[usize::from(at)]),
+            operands: phrase
+                .operands
+                .iter()
+                .map(|&at| self.line.values.items[usize::from(at) % MAX_MENTIONS]),
             result_types: phrase.result_types.iter().cloned(),
             attrs: phrase.attrs.clone(),
             origin: Origin::at(Span::new(start, start + phrase.name_length)),
@@ -250,7 +267,7 @@ impl Parser<'_> {
         let Some(operands) = operands.filter(|_| stands_alone && is_light) else { return };
         state.spec.add_defaults(&mut state.attrs);
         let phrase = Phrase {
-            words: words.as_slice().into(),
+            words: words[..].into(),
             types,
             parent: (!self.text_of(name).contains('.')).then_some(self.frame.parent),
             name_length: name.range().len(),

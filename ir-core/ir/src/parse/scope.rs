@@ -51,7 +51,7 @@ pub(super) struct Scopes<'a> {
 
 impl Scopes<'_> {
     /// The value that the name at `span` means, if it is defined above and not in doubt.
-    #[inline]
+    #[inline(always)]
     pub fn certain_value(&self, text: &str, span: Span) -> Option<ValueId> {
         let binding = self.values.get(Key::new(text, span, 0))?;
         (!binding.is_doubtful).then_some(binding.value)
@@ -233,9 +233,13 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether defining the name at `span` here would clash with a definition in sight.
-    #[inline]
     pub(super) fn clash(&self, span: Span) -> Option<Span> {
-        let binding = self.scopes.values.get(Key::new(self.text, span, 0))?;
+        self.clash_of(Key::new(self.text, span, 0))
+    }
+
+    #[inline(always)]
+    fn clash_of(&self, key: Key<'_>) -> Option<Span> {
+        let binding = self.scopes.values.get(key)?;
         Some(binding.span)
             .filter(|span| span.start >= self.scopes.shadow_floor && !binding.is_doubtful)
     }
@@ -244,7 +248,7 @@ impl<'a> Parser<'a> {
         let (key, name) = (Key::new(self.text, span, number), self.text_of(span));
         self.body.set_value_name(value, name.get(1..).map(Into::into));
         self.record(span, Named::Value(value), true);
-        let previous = self.clash(span).filter(|_| number == 0);
+        let previous = self.clash_of(key).filter(|_| number == 0);
         self.scopes.values.push(key, Binding { value, span, is_doubtful: previous.is_some() });
         if let Some(previous) = previous {
             let error = Diagnostic::error(span, format!("redefinition of SSA value '{name}'"));
