@@ -54,6 +54,8 @@ struct Inliner {
     counts: FxHashMap<OpId, usize>,
     dead: FxHashSet<OpId>,
     most_ops: usize,
+    /// The ops that came into a caller so far. In a chain of calls each op comes into every link above it.
+    brought: usize,
 }
 
 /// A call to look at, and the inlining that brought it here.
@@ -132,6 +134,7 @@ impl Inliner {
             references: FxHashMap::default(),
             counts: erasable.map(|&function| (function, 0)).collect(),
             dead: FxHashSet::default(),
+            brought: 0,
             most_ops: SPARE_OPS + GROWTH * body.op_count(),
         };
         for &function in &functions {
@@ -180,6 +183,13 @@ impl Inliner {
                 self.dead.insert(caller);
                 continue;
             }
+            if self.brought > self.most_ops
+                && group.len() == 1
+                && self.counts.get(&caller) == Some(&1)
+            {
+                // Its one caller will take it and then its callees, which moves each op only once.
+                continue;
+            }
             walk_own(&cx.rw, caller, &mut |op| {
                 calls.extend(op.has(Trait::Call).then_some(Call {
                     op: op.id,
@@ -199,13 +209,14 @@ impl Inliner {
             let Some(target) = target.filter(|target| !self.dead.contains(target)) else {
                 continue;
             };
+            let is_last_use = self.counts.get(&target) == Some(&1);
             let mut path = std::iter::successors(call.history, |&at| history[at].1);
             let recurses =
                 [target, call.caller].iter().any(|&it| self.pairs.contains(&(target, it)));
             if target == call.caller
                 || !self.edges.contains_key(&target)
                 || recurses
-                || path.any(|at| history[at].0 == target)
+                || (!is_last_use && path.any(|at| history[at].0 == target))
                 || !threshold.admits(&cx.rw, call.caller, target)
                 || !sites.accepts(&cx.rw, call.op, target)
             {
@@ -215,7 +226,6 @@ impl Inliner {
                 let condition = format!("inlining keeps the module within {} ops", self.most_ops);
                 return Err(Failure::precondition(cx.rw.op(call.op), condition));
             }
-            let is_last_use = self.counts.get(&target) == Some(&1);
             let may_repeat = cx.rw.only_block(cx.rw.op(target).region(0)).is_none()
                 || sites.repeats(cx.rw.op(call.op));
             let before = cx.rw.op_count();
@@ -224,6 +234,7 @@ impl Inliner {
             threshold.record(call.caller, added, is_last_use.then_some(target));
             sites.forget(call.caller);
             cx.charge(brought.len())?;
+            self.brought += brought.len();
             history.push((target, call.history));
             let mut targets = Vec::new();
             for op in brought.into_iter().map(|op| cx.rw.op(op)) {

@@ -68,3 +68,25 @@ fn an_op_that_folds_to_itself_is_left_alone() {
             .contains("%0 = arith.muli %0, %c1_i16")
     );
 }
+
+#[test]
+fn a_long_chain_of_calls_is_inlined_whole() {
+    let link = |number: usize| {
+        let visibility = if number < 900 { "private" } else { "" };
+        let call = format!("%y = call @f{}(%b) : (i32) -> i32", number.saturating_sub(1));
+        format!(
+            "func.func {visibility} @f{number}(%x: i32) -> i32 {{
+              %a = arith.addi %x, %x : i32
+              %b = arith.subi %a, %x : i32
+              {}
+              return %y : i32
+            }}\n",
+            if number > 0 { &call } else { "%y = arith.muli %b, %x : i32" }
+        )
+    };
+    let registry = registry();
+    let before = read(&(0..=900).map(link).collect::<String>(), &registry);
+    let after = transformed(&before, "inline{default-pipeline=''}", &registry);
+    assert_eq!(after.top_level().count(), 1);
+    assert_eq!(printed(&after).matches("arith.subi").count(), 901);
+}
