@@ -9,6 +9,7 @@ mod definitions;
 mod layout;
 mod query;
 mod state;
+mod symbol_hints;
 mod uses;
 mod view;
 
@@ -141,6 +142,7 @@ pub struct Body {
     values: SlotMap<ValueId, Value>,
     argument_origins: rustc_hash::FxHashMap<ValueId, Origin>,
     uses: Uses,
+    symbol_hints: symbol_hints::SymbolHints,
     root: OpId,
     /// The `{-# ... #-}` trailer.
     pub resources: Resources,
@@ -160,6 +162,7 @@ impl Body {
             values: SlotMap::with_key(),
             argument_origins: Default::default(),
             uses: Uses::default(),
+            symbol_hints: Default::default(),
             root: OpId::default(),
             resources: Resources::default(),
             spellings: Attrs::new(),

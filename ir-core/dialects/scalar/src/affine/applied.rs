@@ -4,7 +4,7 @@ use super::view::map_attr;
 use super::{Role, role};
 use ir::affine::{AffineExpr, AffineId, AffineKind, AffineMap, AffineOp};
 use ir::rewrite::Values;
-use ir::{Attr, Body, FxHashMap, OpRef, Rewriter, Type, ValueId};
+use ir::{Attr, Body, FxHashMap, OpRef, Rewriter, SmallVec, Type, ValueId};
 
 /// One composition takes in at most this many ops, which also ends it in unreachable cycles.
 const MAX_ABSORBED: usize = 256;
@@ -23,6 +23,8 @@ pub struct Applied {
 pub(super) struct Inputs {
     dims: Values,
     symbols: Values,
+    /// Most maps have so few inputs that a table is not worth making.
+    first_known: SmallVec<[((bool, ValueId), AffineExpr); 4]>,
     known: FxHashMap<(bool, ValueId), AffineExpr>,
 }
 
@@ -36,11 +38,17 @@ impl Inputs {
 
     /// As `push`, but a value is listed only once in each role.
     fn intern(&mut self, value: ValueId, is_symbol: bool) -> AffineExpr {
-        if let Some(known) = self.known.get(&(is_symbol, value)) {
+        let key = (is_symbol, value);
+        let first = self.first_known.iter().find(|(it, _)| *it == key).map(|(_, expr)| expr);
+        if let Some(known) = first.or_else(|| self.known.get(&key)) {
             return known.clone();
         }
         let expr = self.push(value, is_symbol);
-        self.known.insert((is_symbol, value), expr.clone());
+        if self.first_known.len() < self.first_known.inline_size() {
+            self.first_known.push((key, expr.clone()));
+        } else {
+            self.known.insert(key, expr.clone());
+        }
         expr
     }
 
@@ -94,14 +102,20 @@ impl Applied {
     ) -> Vec<AffineExpr> {
         let dims = (self.map.dims as usize).min(self.operands.len());
         let operands = self.operands.iter().enumerate();
-        let inputs: Vec<_> = operands.map(|(at, &value)| rename(at, value, at >= dims)).collect();
+        let inputs: SmallVec<[_; 4]> =
+            operands.map(|(at, &value)| rename(at, value, at >= dims)).collect();
         let (dims, symbols) = inputs.split_at(dims);
         self.map.results.iter().map(|expr| expr.substitute(dims, symbols)).collect()
     }
 
     /// Moves the inputs of one kind for which `moves` holds to the end of the other kind.
-    fn with_moved(&self, from_symbols: bool, moves: impl Fn(ValueId) -> bool) -> Self {
+    fn with_moved(self, from_symbols: bool, moves: impl Fn(ValueId) -> bool) -> Self {
         let dims = (self.map.dims as usize).min(self.operands.len());
+        let (dim_values, symbol_values) = self.operands.split_at(dims);
+        let candidates = if from_symbols { symbol_values } else { dim_values };
+        if !candidates.iter().any(|&it| moves(it)) {
+            return self;
+        }
         let mut appended = [self.map.symbols, self.map.dims][usize::from(from_symbols)];
         let (mut inputs, mut moved) = (Inputs::default(), Values::new());
         let results = self.rewritten(|at, value, is_symbol| {
@@ -122,6 +136,7 @@ impl Applied {
             return self.clone();
         }
         let sorted = self
+            .clone()
             .with_moved(false, |value| role(body, value) == Role::Symbol)
             .with_moved(true, |value| role(body, value) == Role::Dimension);
         let used = sorted.map.used_inputs();

@@ -151,8 +151,7 @@ fn constant_element(op: OpRef<'_>) -> Option<Fold> {
     let name =
         body.defined_by(op.operand(0), "memref.get_global")?.attr("name")?.as_flat_symbol()?;
     let table = op.ancestors().find(|op| op.has(Trait::SymbolTable))?;
-    let global =
-        body.children(table.id).map(|op| body.op(op)).find(|op| op.symbol_name() == Some(name))?;
+    let global = body.symbol_in(table.id, name)?;
     let elements = global.attr("constant").and(global.attr("initial_value"))?;
     if let Some(splat) = elements.splat_value() {
         return Some(Fold::constant(splat));
