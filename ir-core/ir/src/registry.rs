@@ -4,7 +4,7 @@ use crate::advice::{Advisor, InputInfo};
 use crate::parse::Parsed;
 use crate::pass::PassInfo;
 use crate::spec::{Dialect, OpSpec, ParamSpec};
-use crate::{Body, Checked, builtin};
+use crate::{Body, Checked, VerifyOptions, builtin};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -24,6 +24,19 @@ pub enum Direction {
     Import { extension: &'static str, read: fn(&[u8], &Registry) -> Parsed },
     /// Writes a body that has verified.
     Export(fn(&Body) -> Checked<String>),
+}
+
+impl Translation {
+    /// What an importing translation makes of the text, with the verifier's diagnostics too.
+    pub fn import(&self, text: &str, registry: &Registry) -> Option<Parsed> {
+        let Direction::Import { read, .. } = self.direction else { return None };
+        let mut parsed = read(text.as_bytes(), registry);
+        if !parsed.has_errors() {
+            let options = VerifyOptions { registry: Some(registry), ..VerifyOptions::default() };
+            parsed.diagnostics.extend(crate::verify(&parsed.body, parsed.body.root(), &options));
+        }
+        Some(parsed)
+    }
 }
 
 /// A step of the pipeline that runs when the user names none.
@@ -103,6 +116,14 @@ impl Registry {
     pub fn param(&self, name: &str) -> Option<&'static ParamSpec> {
         let (dialect, mnemonic) = name.strip_prefix(['!', '#'])?.split_once('.')?;
         self.dialect(dialect)?.param_entry(name.starts_with('!'), mnemonic)?.spec()
+    }
+
+    /// The translation that reads files with this name.
+    pub fn importer(&self, file_name: &str) -> Option<Translation> {
+        let wanted = file_name.rsplit_once('.')?.1;
+        self.translations.iter().copied().find(|translation| {
+            matches!(translation.direction, Direction::Import { extension, .. } if extension.trim_start_matches('.') == wanted)
+        })
     }
 
     pub fn add_pass(&mut self, pass: PassInfo) {

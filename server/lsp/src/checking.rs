@@ -172,10 +172,7 @@ impl Server {
                 };
                 let (worker, cancel) = (server.clone(), cancel.clone());
                 let work = move || {
-                    if round == Round::Pipeline
-                        && open.is_mlir()
-                        && open.plan(&open.text(), None).has_tool()
-                    {
+                    if round == Round::Pipeline && open.is_mlir() && open.plan(None).has_tool() {
                         worker.check(open.clone(), Round::InView, &cancel);
                     }
                     Ok(worker.check(open, round, &cancel))
@@ -191,9 +188,8 @@ impl Server {
     /// Runs a round on a snapshot. If that is still current, what it finds is published.
     pub fn check(&self, mut open: Open, round: Round, cancel: &Cancel) -> List {
         let _progress = self.begin_progress("Running the pipeline", cancel);
-        let text = open.text();
         let found = ir::pass::catch_panic(|| match open.language {
-            Language::Mlir => self.run_pipeline(&mut open, &text, round, cancel),
+            Language::Mlir => self.run_pipeline(&mut open, round, cancel),
             Language::Settings => self.settings_faults(&open),
             Language::Imported { .. } => {
                 open.import().map(|import| import.diagnostics.clone()).unwrap_or_default()
@@ -201,6 +197,7 @@ impl Server {
         });
         let found =
             found.unwrap_or_else(|panic| [verified(&open), vec![internal_error(&panic)]].concat());
+        let text = if open.project.inputs().is_empty() { String::new() } else { open.text() };
         let problems = open.project.problems(&text).into_iter().filter_map(|problems| {
             let (uri, text) =
                 (Url::from_file_path(&problems.path).ok()?, problems.text.as_str().into());
@@ -235,25 +232,19 @@ impl Server {
         to_list(&open, &found, false)
     }
 
-    fn run_pipeline(
-        &self,
-        open: &mut Open,
-        text: &str,
-        round: Round,
-        cancel: &Cancel,
-    ) -> Vec<Diagnostic> {
+    fn run_pipeline(&self, open: &mut Open, round: Round, cancel: &Cancel) -> Vec<Diagnostic> {
         if !open.document.is_fresh() || is_bytecode(open) {
             return verified(open);
         }
-        let has_loaded = open.load_dialects(text, cancel);
-        let plan = open.plan(text, None);
+        let has_loaded = open.load_dialects(cancel);
+        let plan = open.plan(None);
         if open.follow_plan(&plan) || has_loaded {
             // The live document shares the pipeline's findings only with its own clones.
             let mut state = self.state();
             let is_current = !cancel.is_cancelled() && !open.outdated.is_cancelled();
             if let Some(entry) = state.documents.get_mut(&open.uri).filter(|_| is_current) {
-                let (focus, overruled) = (entry.open.focus, entry.open.overruled.clone());
-                entry.open = Open { focus, overruled, ..open.clone() };
+                let old = std::mem::replace(&mut entry.open, open.clone());
+                (entry.open.focus, entry.open.overruled) = (old.focus, old.overruled);
             }
         }
         if cancel.is_cancelled() || ide::is_log(&open.document) {
@@ -263,8 +254,10 @@ impl Server {
         let is_sound =
             |offset: &usize| open.document.unit_at(*offset).is_some_and(|unit| unit.is_lowerable());
         if let Some(offset) = open.focus.filter(|_| round == Round::Validation).filter(is_sound) {
-            let found =
-                plan.validate(text, offset, cancel).map(|(_, found)| found).unwrap_or_default();
+            let found = plan
+                .validate(&open.text(), offset, cancel)
+                .map(|(_, found)| found)
+                .unwrap_or_default();
             let fresh: Vec<Diagnostic> =
                 found.into_iter().filter(|it| !open.validated.contains(it)).collect();
             open.validated.extend(fresh);
@@ -276,7 +269,8 @@ impl Server {
             ..Effort::default()
         };
         let ours = open.document.diagnostics();
-        let found = plan.finish(text, [ours.as_slice(), &open.validated].concat(), effort, cancel);
+        let text = if open.may_be_test || plan.has_tool() { open.text() } else { String::new() };
+        let found = plan.finish(&text, [ours.as_slice(), &open.validated].concat(), effort, cancel);
         let kept: HashSet<&str> = found.iter().map(|it| it.message.as_str()).collect();
         let overruled = ours
             .into_iter()
@@ -313,7 +307,7 @@ fn verified(open: &Open) -> Vec<Diagnostic> {
         found.retain(|it| !it.message.contains("does not reference"));
     }
     found.retain(|it| !open.overruled.contains(&it.message));
-    if !found.is_empty() && open.may_have_expectations {
+    if !found.is_empty() && open.may_be_test {
         Expectations::scan(&open.text()).hide_met(&mut found);
     }
     found

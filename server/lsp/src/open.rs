@@ -5,14 +5,17 @@ use crate::types::{Position, Range, TextDocumentContentChangeEvent, TextDocument
 use analysis::Document;
 use ir::parse::Parsed;
 use ir::pass::Pipeline;
-use ir::registry::Direction;
-use ir::{Cancel, Diagnostic, Registry, Span};
+use ir::registry::Translation;
+use ir::{Cancel, Diagnostic, Span};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use tools::{Plan, Project};
 
-const EXPECTATION: &str = "expected-";
+/// A text without these has no `RUN:` lines and no expected diagnostics.
+const TEST_MARKS: [&str; 2] = ["RUN:", "expected-"];
+/// How far around an edit its line is searched for such marks and for dialects.
+const SEARCHED_BYTES: usize = 4 << 10;
 
 #[derive(Clone)]
 pub(crate) enum Language {
@@ -21,9 +24,8 @@ pub(crate) enum Language {
     Settings,
     /// What a translation reads, such as LLVM IR, with its import once that is known.
     Imported {
-        translation: &'static str,
-        read: fn(&[u8], &Registry) -> Parsed,
-        import: Arc<OnceLock<Parsed>>,
+        translation: Translation,
+        import: Arc<OnceLock<Option<Parsed>>>,
     },
 }
 
@@ -38,11 +40,14 @@ pub(crate) struct Open {
     pub project: Project,
     /// The names for which `project` has loaded dialects.
     pub sought_dialects: Option<Arc<BTreeSet<String>>>,
+    /// The text may mention a dialect that is not among those.
+    may_mention_more: bool,
     /// The pipeline that the user picked.
     pub chosen: Option<String>,
     /// An offset in the function in view.
     pub focus: Option<usize>,
-    pub may_have_expectations: bool,
+    /// While this is false, no work that follows an edit has to read the whole text.
+    pub may_be_test: bool,
     /// What validation found in this text.
     pub validated: Vec<Diagnostic>,
     /// The messages of ours that the user's tool last overruled. They wait for its next verdict.
@@ -58,29 +63,16 @@ pub(crate) fn path_of(uri: &Url) -> Option<PathBuf> {
 impl Open {
     pub fn new(item: TextDocumentItem, project: Project) -> Open {
         let name = item.uri.path().rsplit('/').next().unwrap_or_default();
-        let imported = project.registry().translations.iter().find_map(|translation| {
-            match translation.direction {
-                Direction::Import { extension, read }
-                    if name.rsplit_once('.')?.1 == extension.trim_start_matches('.') =>
-                {
-                    Some(Language::Imported {
-                        translation: translation.name,
-                        read,
-                        import: Arc::default(),
-                    })
-                }
-                _ => None,
-            }
-        });
+        let importer = project.registry().importer(name);
+        let imported =
+            importer.map(|translation| Language::Imported { translation, import: Arc::default() });
         let language = imported.unwrap_or(if name == tools::SETTINGS_FILE {
             Language::Settings
         } else {
             Language::Mlir
         });
-        let (plan, may_have_expectations) = (
-            project.plan(&item.text, None),
-            memchr::memmem::find(item.text.as_bytes(), EXPECTATION.as_bytes()).is_some(),
-        );
+        let may_be_test = has_test_mark(&item.text);
+        let plan = project.plan(if may_be_test { &item.text } else { "" }, None);
         let mut open = Open {
             uri: item.uri,
             version: item.version,
@@ -88,9 +80,10 @@ impl Open {
             document: Document::new(item.text, project.registry().clone()),
             project,
             sought_dialects: None,
+            may_mention_more: true,
             chosen: None,
             focus: None,
-            may_have_expectations,
+            may_be_test,
             validated: Vec::new(),
             overruled: Arc::default(),
             outdated: Cancel::default(),
@@ -145,25 +138,40 @@ impl Open {
         };
         self.document.edit(old.clone(), new);
         self.focus = Some(old.start);
-        let around =
-            old.start.saturating_sub(EXPECTATION.len())..old.start + new.len() + EXPECTATION.len();
-        self.may_have_expectations =
-            self.may_have_expectations || self.document.text(around).contains(EXPECTATION);
+        self.notice(old.start..old.start + new.len());
         is_sound
+    }
+
+    /// Looks at the lines that hold bytes that were just written.
+    fn notice(&mut self, written: std::ops::Range<usize>) {
+        let rope = self.document.rope();
+        let line_start = |offset: usize, below: usize| {
+            rope.line_to_byte(rope.byte_to_line(offset.min(rope.len_bytes())) + below)
+        };
+        let lines = line_start(written.start, 0)..line_start(written.end, 1);
+        let near = written.start.saturating_sub(SEARCHED_BYTES)..written.end + SEARCHED_BYTES;
+        let text = self.document.text(lines.start.max(near.start)..lines.end.min(near.end));
+        self.may_be_test |= has_test_mark(&text);
+        let is_sought = |sought: &Arc<BTreeSet<String>>| {
+            text.len() == lines.len() && tools::mentioned_dialects(&text).is_subset(sought)
+        };
+        self.may_mention_more |= !self.sought_dialects.as_ref().is_some_and(is_sought);
     }
 
     /// The document keeps its dialects until [`Self::load_dialects`] has found the new ones.
     pub fn set_project(&mut self, project: Project) {
         self.document.set_inputs((**project.inputs()).clone());
-        (self.project, self.sought_dialects) = (project, None);
+        (self.project, self.sought_dialects, self.may_mention_more) = (project, None, true);
     }
 
-    /// Loads the dialects that `text`, this snapshot's, mentions. That may take seconds. Tells whether
-    /// anything had to be looked for.
-    pub fn load_dialects(&mut self, text: &str, cancel: &Cancel) -> bool {
-        let names = tools::mentioned_dialects(text);
-        if self.sought_dialects.as_deref() == Some(&names) {
+    /// Loads the dialects that the text mentions. That may take seconds. Tells whether it had to look.
+    pub fn load_dialects(&mut self, cancel: &Cancel) -> bool {
+        if !std::mem::take(&mut self.may_mention_more) {
             return false;
+        }
+        let names = tools::mentioned_dialects(&self.text());
+        if self.sought_dialects.as_deref() == Some(&names) {
+            return true;
         }
         self.project = self.project.with_dialects(&names, cancel);
         self.sought_dialects = Some(names.into());
@@ -172,9 +180,9 @@ impl Open {
         true
     }
 
-    /// `text` is this snapshot's.
-    pub fn plan(&self, text: &str, requested: Option<&str>) -> Plan {
-        self.project.plan(text, requested.or(self.chosen.as_deref()))
+    pub fn plan(&self, requested: Option<&str>) -> Plan {
+        let text = if self.may_be_test { self.text() } else { String::new() };
+        self.project.plan(&text, requested.or(self.chosen.as_deref()))
     }
 
     /// Gives the document the plan's pipeline, and tells whether it had another.
@@ -188,9 +196,13 @@ impl Open {
 
     /// What the importing translation makes of the text.
     pub fn import(&self) -> Option<&Parsed> {
-        let Language::Imported { read, import, .. } = &self.language else { return None };
-        Some(import.get_or_init(|| read(self.text().as_bytes(), self.document.registry())))
+        let Language::Imported { translation, import } = &self.language else { return None };
+        import.get_or_init(|| translation.import(&self.text(), self.document.registry())).as_ref()
     }
+}
+
+fn has_test_mark(text: &str) -> bool {
+    TEST_MARKS.iter().any(|mark| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some())
 }
 
 /// The bytes of each text between their common start and their common end.

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use ir::registry::Direction;
-use ir::{Cancel, Diagnostic, Place, Registry, Span, VerifyOptions};
+use ir::{Cancel, Diagnostic, Place, Registry, Span};
 use ir_driver::Source;
 use ir_driver::terminal::severity_name;
 use serde_json::{Value, json};
@@ -52,21 +51,8 @@ pub fn run(workspace: &Workspace, arguments: &Check) -> Result<u8, Refusal> {
 
 /// The faults of a file in a language that is imported, such as LLVM IR.
 fn import_errors(path: &Path, text: &str, registry: &Registry) -> Option<Vec<Diagnostic>> {
-    let read =
-        registry.translations.iter().find_map(|translation| match translation.direction {
-            Direction::Import { extension, read }
-                if path.extension()? == extension.trim_start_matches('.') =>
-            {
-                Some(read)
-            }
-            _ => None,
-        })?;
-    let mut parsed = read(text.as_bytes(), registry);
-    if !parsed.has_errors() {
-        let options = VerifyOptions { registry: Some(registry), ..VerifyOptions::default() };
-        parsed.diagnostics.extend(ir::verify(&parsed.body, parsed.body.root(), &options));
-    }
-    Some(parsed.diagnostics)
+    let importer = registry.importer(path.file_name()?.to_str()?)?;
+    Some(importer.import(text, registry)?.diagnostics)
 }
 
 struct Findings {

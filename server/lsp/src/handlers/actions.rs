@@ -243,7 +243,7 @@ fn edits_of(job: &Job, deferred: &Deferred) -> Reply<Vec<Edit>> {
             .1),
         Work::WriteChecks => {
             let text = job.open.text();
-            Ok(job.open.plan(&text, None).write_checks(&text, offset, &job.cancel)?)
+            Ok(job.open.plan(None).write_checks(&text, offset, &job.cancel)?)
         }
     }
 }

@@ -123,7 +123,7 @@ pub(crate) fn validate(job: &Job, at: At) -> Reply<Value> {
     let _progress = job.server.begin_progress("Validating", &job.cancel);
     let text = job.open.text();
     let (summary, found) =
-        job.open.plan(&text, None).validate(&text, job.offset(at.position), &job.cancel)?;
+        job.open.plan(None).validate(&text, job.offset(at.position), &job.cancel)?;
     if !found.is_empty() {
         let mut open = job.open.clone();
         open.validated.extend(found);
@@ -137,7 +137,7 @@ pub(crate) fn reduce(job: &Job, at: At) -> Reply<Value> {
     let (text, offset) = (job.open.text(), Some(job.offset(at.position)));
     let reduced = job
         .open
-        .plan(&text, None)
+        .plan(None)
         .reduce(&text, offset, &job.cancel, &|message| progress.report(message))?;
     Ok(json!({"text": reduced}))
 }

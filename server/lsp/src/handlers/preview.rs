@@ -94,7 +94,7 @@ pub(super) fn compute(job: &Job, at: &At) -> Reply<Preview> {
             )
             .into());
         }
-        let staged = ide::import_preview(&open.text(), &import.body, translation, offset)
+        let staged = ide::import_preview(&open.text(), &import.body, translation.name, offset)
             .ok_or(NO_FUNCTION)?;
         return Ok(Preview { pipeline: fixed_pipeline(&staged, "import"), staged, stopped: None });
     }
@@ -105,16 +105,16 @@ pub(super) fn compute(job: &Job, at: &At) -> Reply<Preview> {
         let staged = staged(unit, stages);
         return Ok(Preview { pipeline: fixed_pipeline(&staged, "request"), staged, stopped: None });
     }
-    let text = open.text();
     if at.pipeline.is_none() && ide::is_log(job.document()) {
-        let staged = ide::log_preview(&text, offset).ok_or(NO_FUNCTION)?;
+        let staged = ide::log_preview(&open.text(), offset).ok_or(NO_FUNCTION)?;
         return Ok(Preview { pipeline: fixed_pipeline(&staged, "log"), staged, stopped: None });
     }
-    let plan = open.plan(&text, at.pipeline.as_deref());
+    let plan = open.plan(at.pipeline.as_deref());
     if let Some(mistake) = plan.mistake() {
         return Err(mistake.into());
     }
     let unit = unit_near(job, offset)?;
+    let text = if plan.has_tool() { open.text() } else { String::new() };
     if let Some(found) =
         plan.tool_preview(&text, offset.max(unit.start), &job.cancel).transpose()?
     {
@@ -182,7 +182,7 @@ pub(crate) fn pipeline(job: &Job, at: At) -> Reply<Value> {
     if ide::is_log(job.document()) {
         return Ok(json!({"text": "dumps", "origin": "log", "runner": "log"}));
     }
-    let plan = job.open.plan(&job.open.text(), None);
+    let plan = job.open.plan(None);
     let mut described = describe(&plan);
     // Which passes are automatic shows only as they run.
     if plan.origin == tools::Origin::Automatic
