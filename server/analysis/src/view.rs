@@ -46,6 +46,11 @@ impl<'a> UnitRef<'a> {
         &self.syntax().text
     }
 
+    /// The line break that it uses.
+    pub(crate) fn newline(self) -> &'static str {
+        if self.text().contains("\r\n") { "\r\n" } else { "\n" }
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start..self.start + self.slot.length
     }

@@ -44,15 +44,12 @@ fn permutations_invert_and_compose() {
 
 /// A random expression, with its value at `point` computed without any simplification.
 fn random(
-    state: &mut u64,
+    rng: &mut fastrand::Rng,
     depth: u32,
     point: [i64; 4],
     extreme: bool,
 ) -> (AffineExpr, Option<i64>) {
-    let mut below = |bound: u64| {
-        *state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        ((*state >> 33) % bound) as usize
-    };
+    let mut below = |bound: usize| rng.usize(..bound);
     if depth == 0 || below(5) == 0 {
         let constants = if extreme {
             [i64::MIN, i64::MAX, -1, 0, 2, i64::MAX / 2 + 1]
@@ -70,8 +67,8 @@ fn random(
     }
     use AffineOp::*;
     let op = [Add, Add, Add, Mul, Mul, Mod, FloorDiv, CeilDiv][below(8)];
-    let (lhs, a) = random(state, depth - 1, point, extreme);
-    let (rhs, b) = random(state, if op == Add { depth - 1 } else { 0 }, point, extreme);
+    let (lhs, a) = random(rng, depth - 1, point, extreme);
+    let (rhs, b) = random(rng, if op == Add { depth - 1 } else { 0 }, point, extreme);
     let defined = a.zip(b).filter(|&(_, b)| matches!(op, Add | Mul) || b > 0);
     let value = defined.and_then(|(a, b)| op.apply(a, b));
     (AffineExpr::binary(op, lhs, rhs), value)
@@ -79,11 +76,11 @@ fn random(
 
 #[test]
 fn simplification_keeps_the_value() {
-    let mut state = 1;
+    let mut rng = fastrand::Rng::with_seed(1);
     for round in 0..20_000_i64 {
         let point = [round % 17 - 8, round % 11 - 3, round % 5 + 1, round % 7 + 1];
         let extreme = round % 4 == 0;
-        let (expr, value) = random(&mut state, 5, point, extreme);
+        let (expr, value) = random(&mut rng, 5, point, extreme);
         for form in [expr.simplified(2, 2), expr] {
             let actual = form.evaluate(&point[..2], &point[2..]);
             if value.is_some() && (actual.is_some() || !extreme) {

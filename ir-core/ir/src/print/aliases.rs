@@ -3,6 +3,7 @@
 //! An alias's number depends on all the others, so a use leaves a splice point in the text, and
 //! `finish` fills these in once everything has been printed.
 
+use super::names::sanitized;
 use super::{Printed, Printer};
 use crate::Name;
 use crate::attr::{Attr, AttrKind};
@@ -80,22 +81,6 @@ impl AliasState {
     }
 }
 
-/// Makes a dialect's suggestion an identifier to which a number can be appended.
-fn sanitized(suggestion: &str) -> String {
-    let mut stem = String::new();
-    if suggestion.starts_with(|c: char| c.is_ascii_digit()) {
-        stem.push('_');
-    }
-    for byte in suggestion.bytes() {
-        match byte {
-            b' ' => stem.push('_'),
-            _ if byte.is_ascii_alphanumeric() || b"$_-".contains(&byte) => stem.push(byte.into()),
-            _ => stem.push_str(&format!("{byte:X}")),
-        }
-    }
-    stem
-}
-
 impl Printer<'_> {
     /// Prints the alias of a type, if it has one.
     pub fn alias_for_type(&mut self, ty: &Type) -> bool {
@@ -165,7 +150,7 @@ impl Printer<'_> {
         let state = &mut self.aliases;
         let index = *state.by_fingerprint.entry(fingerprint).or_insert(state.aliases.len());
         if index == state.aliases.len() {
-            let (stem, is_deferred) = (sanitized(stem), state.is_deferring);
+            let (stem, is_deferred) = (sanitized(stem, b"$_-").into(), state.is_deferring);
             state.aliases.push(Alias { stem, is_type, is_deferred, ..Alias::default() });
         }
         let alias = &mut state.aliases[index];

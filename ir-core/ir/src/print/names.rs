@@ -46,6 +46,7 @@ struct Namer<'a> {
     reserved: FxHashSet<u32>,
 }
 
+const IN_VALUE_NAMES: &[u8] = b"$._-";
 /// Room for all of a larger body would be wasted where only a few of its ops are printed.
 const SMALL_BODY_OPS: usize = 1024;
 
@@ -164,7 +165,7 @@ impl Namer<'_> {
             let (body, keeps_names) = (self.body, self.options.keep_names);
             suggest(op, &mut |value, name| {
                 if !keeps_names || body.value_name(value).is_none() {
-                    self.suggested.insert(value, sanitized(name));
+                    self.suggested.insert(value, sanitized(name, IN_VALUE_NAMES));
                 }
             });
         } else if op.spec.results.len() > 1 && !self.options.generic {
@@ -173,7 +174,7 @@ impl Namer<'_> {
                 if let Some(&first) = op.result_group(index).first()
                     && self.source_name(first).is_none()
                 {
-                    self.suggested.insert(first, sanitized(&slot.name));
+                    self.suggested.insert(first, sanitized(&slot.name, IN_VALUE_NAMES));
                 }
             }
         }
@@ -237,8 +238,9 @@ fn numbered(stem: &str, number: u32) -> Name {
     name.finish()
 }
 
-fn sanitized(name: &str) -> Name {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"$._-".contains(&byte);
+/// Makes a suggested name an identifier of letters, digits and this punctuation.
+pub(super) fn sanitized(name: &str, punctuation: &[u8]) -> Name {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || punctuation.contains(&byte);
     let starts_with_digit = name.starts_with(|c: char| c.is_ascii_digit());
     if !starts_with_digit && name.bytes().all(is_allowed) {
         return name.into();

@@ -7,7 +7,7 @@ use super::hints::{spellings, units_in};
 use super::names::{for_each_symbol, occurrences_in};
 use super::signature::function_types;
 use super::sketch::{indentation, line_end};
-use super::{Edit, elided, newline};
+use super::{Edit, elided};
 use crate::Document;
 use ir::diagnostic::nearest;
 use ir::parse::{Named, parse_type, symbol_of};
@@ -259,6 +259,6 @@ fn terminator(cursor: Cursor<'_>, holder: OpRef<'_>, block: BlockId) -> Option<G
     };
     Some((
         elided(&format!("Add {op}")),
-        (Span { start: at, end: at }, format!("{}{margin}{op}", newline(unit))),
+        (Span { start: at, end: at }, format!("{}{margin}{op}", unit.newline())),
     ))
 }

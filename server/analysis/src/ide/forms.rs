@@ -1,8 +1,8 @@
 //! Rewrites one op from custom syntax to generic, or back.
 
+use super::Edit;
 use super::cursor::{Cursor, extent};
 use super::sketch::{Sketch, indentation};
-use super::{Edit, newline};
 use crate::Document;
 use ir::Cancel;
 use ir::print::{PrintOptions, print_ops};
@@ -36,7 +36,7 @@ pub fn other_form(
     let start = printed.text.len() - printed.text[mark..].trim_start().len();
     let sketch = Sketch::of(&printed.text);
     let new = sketch.ops.iter().find(|op| op.span.start as usize == start)?.span;
-    let line_break = format!("{}{}", newline(unit), indentation(unit.text(), old.start as usize));
+    let line_break = format!("{}{}", unit.newline(), indentation(unit.text(), old.start as usize));
     let text = printed.text[new.range()]
         .replace(&format!("\n{}", indentation(&printed.text, start)), &line_break);
     let edits = vec![(cursor.placed(old), text)];

@@ -4,11 +4,12 @@ use super::cursor::{Cursor, declaration, extent};
 use super::elided;
 use super::names::{Entity, defining};
 use super::sketch::{indentation, line_end};
+use crate::lowering::Lowered;
 use crate::{Document, Moment, UnitRef};
 use ir::parse::{Named, Tok};
 use ir::rewrite::{Folded, fold_with};
 use ir::spec::{Arity, Docs, OpSpec, Slot};
-use ir::{Attr, BlockId, Body, Cancel, Def, Fold, FxHashMap, OpId, OpRef, Span, Trait, ValueId};
+use ir::{Attr, BlockId, Body, Cancel, Def, Fold, FxHashMap, OpRef, Span, Trait, ValueId};
 
 const MAX_LINES: usize = 8;
 /// A larger unit, or under a module pass a larger chunk, is not lowered just for a hover.
@@ -264,42 +265,17 @@ fn op_documentation(spec: &OpSpec) -> Vec<HoverPart> {
     parts
 }
 
-/// The unit after the last pass that changed it.
-struct Lowered {
-    pass: &'static str,
-    body: Body,
-    ops: Vec<OpId>,
-    start: usize,
-}
-
 fn lower(unit: UnitRef<'_>, cancel: &Cancel) -> Option<Lowered> {
     let needs_module = unit.document.pipeline().is_some_and(|pipeline| pipeline.needs_module());
     if (if needs_module { unit.chunk_range() } else { unit.range() }).len() > MAX_LOWERED_BYTES {
         return None;
     }
-    let mut last = None;
-    unit.observe(None, cancel, &mut |Moment { step, changed, body, ops, start, .. }| match step {
-        Some(step) if changed => {
-            last =
-                Some(Lowered { pass: step.pass.name, body: body.clone(), ops: ops.to_vec(), start })
-        }
-        Some(_) => {}
-        None => last = None,
-    });
-    last
+    unit.lowered(None, cancel).0
 }
 
 fn lowered_op(unit: UnitRef<'_>, op: OpRef<'_>, cancel: &Cancel) -> Vec<HoverPart> {
     let Some(Lowered { pass, body, ops, start }) = lower(unit, cancel) else { return Vec::new() };
-    let moment = Moment {
-        step: None,
-        changed: true,
-        time: Default::default(),
-        body: &body,
-        ops: &ops,
-        start,
-    };
-    let stage = moment.stage(None);
+    let stage = Moment::of(&body, &ops, start).stage(None);
     let own = Some(op.span().shifted(unit.start));
     let lines = stage.text.lines().zip(stage.sources).filter(|(_, source)| *source == own);
     match shortened(lines.map(|(line, _)| line.trim())) {

@@ -25,9 +25,8 @@ pub fn import_preview(text: &str, body: &Body, translation: &str, offset: usize)
     let closing = has_body.then(|| text[start..].find("\n}")).flatten();
     let span = Span::new(start, closing.map_or(header_end, |at| start + at + 2));
 
-    let moment =
-        Moment { step: None, changed: true, time: Default::default(), body, ops: &[op], start: 0 };
-    let imported = PreviewStage { pass: translation.into(), changed: true, ..moment.stage(None) };
+    let stage = Moment::of(body, &[op], 0).stage(None);
+    let imported = PreviewStage { pass: translation.into(), changed: true, ..stage };
     let mut input = text_stage("input".into(), text, 0, span);
     input.op_count = input.text.lines().filter(|line| line.starts_with([' ', '\t'])).count() + 1;
     Some(Staged {

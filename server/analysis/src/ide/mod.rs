@@ -41,7 +41,6 @@ pub use signature::{Signature, signature};
 pub use stages::{Staged, edit_stages};
 pub use structure::{Fold, folds, selection};
 
-use crate::UnitRef;
 use ir::Span;
 
 /// New text for a span.
@@ -70,9 +69,4 @@ fn elided(line: &str) -> String {
     let head = line.floor_char_boundary(MAX_SHOWN_BYTES * 2 / 3);
     let tail = line.ceil_char_boundary(line.len() - MAX_SHOWN_BYTES / 4);
     format!("{} … {}", &line[..head], &line[tail..])
-}
-
-/// The line break that a unit uses.
-fn newline(unit: UnitRef<'_>) -> &'static str {
-    if unit.text().contains("\r\n") { "\r\n" } else { "\n" }
 }

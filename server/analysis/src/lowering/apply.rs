@@ -1,6 +1,6 @@
 //! Turns what passes make of a unit into edits of its text.
 
-use super::preview::Moment;
+use super::preview::{Lowered, Moment};
 use super::run::Stopped;
 use crate::UnitRef;
 use ir::advice::Edits;
@@ -14,21 +14,14 @@ impl UnitRef<'_> {
     /// The edits that replace the unit's ops with what `pipeline`, or else the document's, makes of
     /// them. Names and comments stay, and aliases are added as needed. No edits means no change.
     pub fn apply(self, pipeline: Option<&Pipeline>, cancel: &Cancel) -> Result<Edits, Stopped> {
-        let mut last: Option<(Body, Vec<OpId>, usize)> = None;
-        let stopped = self.observe(pipeline, cancel, &mut |moment| match moment.step {
-            None => last = None,
-            Some(_) if moment.changed => {
-                last = Some((moment.body.clone(), moment.ops.to_vec(), moment.start))
-            }
-            Some(_) => {}
-        });
+        let (last, stopped) = self.lowered(pipeline, cancel);
         let is_automatic = pipeline.or(self.document.pipeline()).is_none();
         if let Some(stopped) =
             stopped.filter(|_| !is_automatic || last.is_none() || cancel.is_cancelled())
         {
             return Err(stopped);
         }
-        let Some((body, ops, start)) = last else { return Ok(Edits::new()) };
+        let Some(Lowered { body, ops, start, .. }) = last else { return Ok(Edits::new()) };
         let options = self.print_options();
         let before = print_ops(self.body(), &self.body().top_level().collect::<Vec<_>>(), &options);
         if print_ops(&body, &ops, &options).text == before.text {
@@ -97,7 +90,7 @@ impl UnitRef<'_> {
         options: PrintOptions,
     ) -> Edits {
         let (text, span) = (self.text(), self.ops_span());
-        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let newline = self.newline();
         let line = text[..span.start as usize]
             .rsplit(['\n', '\r'])
             .next()
@@ -105,8 +98,7 @@ impl UnitRef<'_> {
             .trim_start_matches('\u{feff}');
         let indent = &line[..line.len() - line.trim_start().len()];
         let printed = print_ops(body, ops, &options);
-        let moment =
-            Moment { step: None, changed: true, time: Default::default(), body, ops, start };
+        let moment = Moment::of(body, ops, start);
         let first_line = printed.text[..printed.ops.start].lines().count();
         let lines: Vec<&str> = printed.text[printed.ops.clone()].lines().collect();
         let mut comments = self.comments_by_line(

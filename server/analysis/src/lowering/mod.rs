@@ -5,6 +5,7 @@ mod preview;
 mod run;
 mod subject;
 
+pub(crate) use preview::Lowered;
 pub use preview::{Moment, Preview, PreviewStage};
 pub use run::Stopped;
 

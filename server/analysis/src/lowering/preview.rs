@@ -44,7 +44,20 @@ pub struct Moment<'a> {
     pub start: usize,
 }
 
-impl Moment<'_> {
+/// A unit after the last pass that changed it.
+pub(crate) struct Lowered {
+    pub pass: &'static str,
+    pub body: Body,
+    pub ops: Vec<OpId>,
+    pub start: usize,
+}
+
+impl<'a> Moment<'a> {
+    /// For IR that comes from elsewhere than a run.
+    pub(crate) fn of(body: &'a Body, ops: &'a [OpId], start: usize) -> Moment<'a> {
+        Moment { step: None, changed: true, time: Duration::ZERO, body, ops, start }
+    }
+
     /// For each line of `printed`, the name of the op in the document that it came from.
     pub(super) fn sources(&self, printed: &Printed) -> Vec<Option<Span>> {
         let mut line_end = 0;
@@ -99,6 +112,30 @@ impl UnitRef<'_> {
             stages.push(self.source_stage());
         }
         Preview { stages, stopped }
+    }
+
+    pub(crate) fn lowered(
+        self,
+        pipeline: Option<&Pipeline>,
+        cancel: &Cancel,
+    ) -> (Option<Lowered>, Option<Stopped>) {
+        let mut last = None;
+        let stopped = self.observe(
+            pipeline,
+            cancel,
+            &mut |Moment { step, changed, body, ops, start, .. }| {
+                if changed || step.is_none() {
+                    let pass = step.map(|step| step.pass.name);
+                    last = pass.map(|pass| Lowered {
+                        pass,
+                        body: body.clone(),
+                        ops: ops.to_vec(),
+                        start,
+                    });
+                }
+            },
+        );
+        (last, stopped)
     }
 
     /// The text as it stands, for a unit that cannot be printed.
