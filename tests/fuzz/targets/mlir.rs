@@ -2,7 +2,9 @@
 #![no_main]
 
 use analysis::{Document, ide};
-use ir::{Cancel, OpRef, Piece, Span};
+use ir::parse::Parsed;
+use ir::print::{PrintOptions, print};
+use ir::{Cancel, OpRef, Piece, Registry, Span};
 
 fuzz::target!(|text| {
     let cancel = Cancel::default();
@@ -27,12 +29,26 @@ fuzz::target!(|text| {
     assert!(document.diagnostics() == at_first, "an edit and its undoing change the diagnostics");
 
     let parsed = ir::parse::parse(text, &fuzz::REGISTRY, &Default::default());
+    assert_same_without_caches(text, &parsed);
     let body = &parsed.body;
     let is_printable = body.find_op(body.root(), |op| lacks_type(op) || has_layout(op)).is_none();
     if !parsed.has_errors() && is_printable && fuzz::is_valid(body) {
         fuzz::assert_readable(body);
     }
 });
+
+/// The parser recalls lines that it has read with the same dialects, here also in earlier runs.
+fn assert_same_without_caches(text: &str, parsed: &Parsed) {
+    let mut renewed = Registry::clone(&fuzz::REGISTRY);
+    renewed.add_dialect(&ir::builtin::DIALECT);
+    let fresh = ir::parse::parse(text, &renewed, &Default::default());
+    assert_eq!(parsed.diagnostics, fresh.diagnostics, "caches change the diagnostics");
+    if !parsed.has_errors() {
+        let options = PrintOptions { generic: true, ..PrintOptions::default() };
+        let printed = |it: &Parsed| print(&it.body, it.body.root(), &options).text;
+        assert_eq!(printed(parsed), printed(&fresh), "caches change the IR");
+    }
+}
 
 /// `opt` refuses to print an op that would have to state a type that is not known.
 fn lacks_type(op: OpRef<'_>) -> bool {
