@@ -59,3 +59,23 @@ fn a_hover_folds_no_faulty_op() {
         assert_eq!(FOLDS.load(Ordering::Relaxed).min(1), folds, "{ty}");
     }
 }
+
+#[test]
+fn a_region_is_not_verified_by_the_rules_of_an_unchecked_op() {
+    let gather = "vector.gather %m[%i] [%later], %mask, %v : memref<4xf32>, vector<4xindex>, \
+        vector<4xi1>, vector<4xf32> into vector<4xf32>";
+    let contract = "\"vector.contract\"(%bad, %v, %v) <{indexing_maps = [], iterator_types = []}> \
+        : (vector<4xf32>, vector<4xf32>, vector<4xf32>) -> vector<4xf32>";
+    for inner in [&gather.replace("%later", "%i"), gather, contract] {
+        let text = format!(
+            "func.func @f(%m: memref<4xf32>, %i: index, %mask: vector<4xi1>, %v: vector<4xf32>) {{
+  %bad = arith.addi %v, %v : vector<4xf32>
+  %0 = vector.mask %mask {{ {inner} }} : vector<4xi1> -> vector<4xf32>
+  %later = arith.constant 0 : index
+  return
+}}"
+        );
+        let found = call("check -", &text).err;
+        assert!(found.contains("'arith.addi' op") && !found.contains("internal error"), "{found}");
+    }
+}

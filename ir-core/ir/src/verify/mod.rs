@@ -178,6 +178,11 @@ impl<'a> Verifier<'a> {
             && op.successors().iter().all(|&block| body.arguments(block).iter().all(is_sound_value))
     }
 
+    /// An op that was passed over has no error, and yet may break its own rules.
+    fn has_sound_children(&self, op: OpRef<'_>) -> bool {
+        self.failed.is_empty() || self.body.children(op.id).all(|it| !self.failed.contains(&it))
+    }
+
     /// A shortcut through [`Self::op`] for the usual op: valid, like an earlier one, with nothing inside.
     #[inline]
     fn is_routine(&self, op: OpRef<'_>) -> bool {
@@ -229,7 +234,8 @@ impl<'a> Verifier<'a> {
                 .is_some_and(|it| !it.has(Trait::OpaqueSyntax));
             is_valid &= self.regions(op, is_in_sound && is_valid && !is_degraded);
             if is_valid && runs_hooks {
-                let hook = || op.spec.hooks.verify_regions.map_or(Ok(()), |hook| hook(op));
+                let hook = op.spec.hooks.verify_regions.filter(|_| self.has_sound_children(op));
+                let hook = || hook.map_or(Ok(()), |hook| hook(op));
                 is_valid = self.certain(op, traits::check_regions(op)) && self.inferred(op, hook());
             }
         }

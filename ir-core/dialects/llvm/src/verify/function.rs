@@ -105,9 +105,9 @@ fn function(op: OpRef) -> Checked {
 fn function_body(op: OpRef) -> Checked {
     let (mut exception, mut tags) = (None, FxHashSet::default());
     for inner in op.body.children(op.id).map(|child| op.body.op(child)) {
-        let (ty, role) = match inner.name() {
-            "llvm.landingpad" if !inner.is_unparsed() => (inner.result_type(0), "result"),
-            "llvm.resume" if !inner.is_unparsed() => (inner.operand_type(0), "input"),
+        let (ty, role) = match inner.spec.name.as_str() {
+            "llvm.landingpad" => (inner.result_type(0), "result"),
+            "llvm.resume" => (inner.operand_type(0), "input"),
             "llvm.blocktag" => {
                 match inner.attr("tag").and_then(|tag| tag.instance()?.param("id")?.as_int()) {
                     Some(id) if !tags.insert(id.to_u64()) => {

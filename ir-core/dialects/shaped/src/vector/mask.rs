@@ -165,7 +165,7 @@ fn verify(op: OpRef<'_>) -> Checked {
 }
 
 fn expected_mask(inner: OpRef<'_>) -> Option<Type> {
-    let lanes = match inner.name() {
+    let lanes = match inner.spec.name.as_str() {
         "vector.contract" => reduce::iteration_space(inner)?,
         "vector.reduction" | "vector.multi_reduction" => dims(inner.operand_type(0)),
         "vector.outerproduct" => dims(inner.result_type(0)),
@@ -180,7 +180,7 @@ fn expected_mask(inner: OpRef<'_>) -> Option<Type> {
 }
 
 fn verify_mask_type(op: OpRef<'_>) -> Checked {
-    let Some(inner) = first_inside(op).filter(|inner| !inner.is_unparsed()) else { return Ok(()) };
+    let Some(inner) = first_inside(op) else { return Ok(()) };
     let Some(expected) = expected_mask(inner) else { return Ok(()) };
     require!(
         op,
