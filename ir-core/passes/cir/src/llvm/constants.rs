@@ -123,7 +123,11 @@ impl Lowering<'_, '_> {
         if self.symbol(&Attr::symbol(function)).is_some_and(|it| it.local.is_none()) {
             return Err(format!("it needs the body of @{function}"));
         }
-        let tag = self.tag(function, labels.nth(index).ok_or("it needs a label")?);
+        let label = labels.nth(index).ok_or("it needs a label")?;
+        if !self.labels.contains(&(function.into(), label.into())) {
+            return Err(format!("@{function} has no label '{label}'"));
+        }
+        let tag = self.tag(function, label);
         let address = record("blockaddress", &[("function", Attr::symbol(function)), ("tag", tag)]);
         Ok(self
             .create("blockaddress", &[])

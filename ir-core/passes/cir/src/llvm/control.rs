@@ -45,9 +45,8 @@ impl Lowering<'_, '_> {
 
     /// A label that is left has its address taken.
     pub(super) fn label(&mut self, op: &Source) -> Lowered<()> {
-        let function =
-            self.rw.op(op.id).parent().and_then(|it| it.symbol_name()).map(str::to_owned);
-        let tag = self.tag(&function.unwrap_or_default(), op.string("label").unwrap_or_default());
+        let (function, label) = super::label_names(self.rw.op(op.id));
+        let tag = self.tag(&function, &label);
         self.create("blocktag", &[]).attr("tag", tag).build();
         Ok(())
     }

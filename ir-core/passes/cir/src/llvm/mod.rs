@@ -16,7 +16,9 @@ mod types;
 
 use ir::attr::{Part, Walker};
 use ir::pass::{PassContext, PassResult};
-use ir::{Attr, Attrs, BlockId, FxHashMap, Name, OpId, OpRef, Rewriter, Symbol, Type, ValueId};
+use ir::{
+    Attr, Attrs, BlockId, FxHashMap, FxHashSet, Name, OpId, OpRef, Rewriter, Symbol, Type, ValueId,
+};
 
 /// The error is the reason why an op cannot be lowered.
 type Lowered<T = ValueId> = Result<T, String>;
@@ -68,6 +70,14 @@ struct Lowering<'r, 'a> {
     module: Option<OpId>,
     /// The tag of each function's addressed labels.
     tags: FxHashMap<(Name, Name), i64>,
+    /// The labels that exist, likewise with their functions.
+    labels: FxHashSet<(Name, Name)>,
+}
+
+/// The names of a `cir.label`'s function and of itself.
+fn label_names(label: OpRef<'_>) -> (Name, Name) {
+    let function = label.parent().and_then(OpRef::symbol_name);
+    (function.unwrap_or_default().into(), label.string("label").unwrap_or_default().into())
 }
 
 pub(crate) fn run(cx: &mut PassContext<'_>) -> PassResult {
@@ -80,8 +90,9 @@ pub(crate) fn run(cx: &mut PassContext<'_>) -> PassResult {
     ops.retain(|&op| cx.rw.op(op).dialect_name() == "cir");
     cx.require(cx.root, !ops.contains(&cx.root), "a module around the function")?;
     let types = types::Converter::new(cx.rw.definitions.clone());
-    let mut lowering =
-        Lowering { rw: &mut cx.rw, types, symbols, module: None, tags: FxHashMap::default() };
+    let labels = ops.iter().map(|&op| cx.rw.op(op)).filter(|op| op.is("cir.label"));
+    let (labels, tags) = (labels.map(label_names).collect(), FxHashMap::default());
+    let mut lowering = Lowering { rw: &mut cx.rw, types, symbols, module: None, tags, labels };
     lowering.declare_outsiders().map_err(|reason| lowering.refusal(cx.root, &reason))?;
     let mut replacements = Vec::new();
     for &op in &ops {
