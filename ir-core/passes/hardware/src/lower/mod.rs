@@ -18,7 +18,7 @@ use calls::Interface;
 use function::{Design, Lowering};
 use ir::attr::Location;
 use ir::pass::{Failure, PassContext, PassInfo, PassOption, PassResult};
-use ir::{Attr, Body, FxHashMap, FxHashSet, Name, OpId, OpRef};
+use ir::{Attr, Body, FxHashMap, FxHashSet, Name, OpId, OpRef, Trait};
 
 /// The two passes accept the same ops, and differ in the conventions of their CIRCT namesakes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,7 +73,27 @@ fn name(op: OpRef<'_>) -> &str {
     op.symbol_name().unwrap_or_default()
 }
 
+fn is_replaced(op: OpRef<'_>) -> bool {
+    op.is("func.func") || op.is("memref.global")
+}
+
 impl Module {
+    /// An op in `top` that stays, and names a symbol that does not.
+    fn stranded_user(&self, top: OpRef<'_>) -> Option<OpId> {
+        let mut found = None;
+        top.body.walk_while(top.id, &mut |op| {
+            let mut named = op.attrs().iter().filter_map(|(name, _)| self.resolve(op, name));
+            if !is_replaced(op)
+                && !op.has(Trait::Unknown)
+                && named.any(|it| is_replaced(op.body.op(it)))
+            {
+                found.get_or_insert(op.id);
+            }
+            !is_replaced(op) && !op.has(Trait::SymbolTable)
+        });
+        found
+    }
+
     /// The op that an attribute of `op` names.
     fn resolve(&self, op: OpRef<'_>, attr: &str) -> Option<OpId> {
         self.symbols.get(op.attr(attr)?.as_flat_symbol()?).copied()
@@ -186,6 +206,10 @@ fn run(cx: &mut PassContext<'_>, style: Style) -> PassResult {
         ops.iter().filter_map(|&op| Some((cx.rw.op(op).symbol_name()?.into(), op))).collect();
     let mut module =
         Module { style, symbols, top: None, is_wrapped: false, interfaces: FxHashMap::default() };
+    if let Some(user) = ops.iter().find_map(|&op| module.stranded_user(cx.rw.op(op))) {
+        let condition = "functions and globals are used only inside functions";
+        return Err(Failure::precondition(cx.rw.op(user), condition));
+    }
     module.top = module.choose_top(&cx.rw, root, &functions, cx.options.text(TOP))?;
     module.is_wrapped =
         style == Style::Scf && module.top.is_some_and(|top| calls::takes_memories(cx.rw.op(top)));
@@ -208,7 +232,7 @@ fn run(cx: &mut PassContext<'_>, style: Style) -> PassResult {
         }
     }
     for op in ops {
-        if cx.rw.op(op).is("func.func") || cx.rw.op(op).is("memref.global") {
+        if is_replaced(cx.rw.op(op)) {
             cx.rw.erase_op(op);
         }
     }
