@@ -61,8 +61,11 @@ fn print_function(printer: &mut Printer<'_>, op: OpRef<'_>) {
     printer.ty(ty);
     printer.write(">");
     let function = shape::callee(ty);
-    let inputs: Vec<Type> =
-        function.iter().flat_map(|function| function.types()).cloned().collect();
+    let inputs: Vec<Type> = match function {
+        Some(function) => function.types().cloned().collect(),
+        // A type of an unknown dialect does not tell them.
+        None => op.body.types(op.region_arguments(0)),
+    };
     let result = function.and_then(|function| function.base()).cloned();
     printer.signature(op, Some(0), (&inputs, false, result.as_slice()));
     printer.attr_dict_with_keyword(
