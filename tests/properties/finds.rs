@@ -79,3 +79,21 @@ fn a_region_is_not_verified_by_the_rules_of_an_unchecked_op() {
         assert!(found.contains("'arith.addi' op") && !found.contains("internal error"), "{found}");
     }
 }
+
+#[test]
+fn no_pass_runs_on_an_op_whose_checks_are_in_doubt() {
+    let text = "#all = affine_map<(d0, d1) -> (d0, d1)>
+func.func @f(%m: memref<4x1xindex>) {
+  linalg.generic {indexing_maps = [affine_map<(d0, d1) -> (d0)>, #all], iterator_types = [\"parallel\", \"parallel\"]}
+      outs(%m : memref<4x1xindex>) {
+  ^bb0(%a: !my.type, %b: index):
+    %i = linalg.index 1 : index
+    linalg.yield %i : index
+  }
+  return
+}";
+    for pipeline in ["canonicalize", "symbol-dce,canonicalize"] {
+        let found = call(&format!("check --pipeline={pipeline} -"), text);
+        assert_eq!(found.status, 0, "{}", found.err);
+    }
+}

@@ -161,7 +161,7 @@ impl<'a> UnitRef<'a> {
         question: impl Fn(&dyn Advisor, &AdviceContext<'_>) -> T,
     ) -> Vec<Result<T, String>> {
         let Document { registry, inputs, .. } = self.document;
-        if self.has_errors() || self.kind() == UnitKind::ModuleClose {
+        if !self.is_sound() || self.kind() == UnitKind::ModuleClose {
             return Vec::new();
         }
         let (body, text) = (self.body(), self.text());

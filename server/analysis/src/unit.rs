@@ -11,6 +11,8 @@ pub(crate) struct Unit {
     pub syntax: Arc<Syntax>,
     /// The verifier's diagnostics.
     pub faults: Vec<Diagnostic>,
+    /// See [`ir::LocallyVerified::is_unsure`].
+    pub is_unsure: bool,
     pub reads: Reads,
     findings: Mutex<Option<Arc<Findings>>>,
 }
@@ -21,7 +23,13 @@ pub(crate) fn internal_error(what: &str, panic: &str) -> Diagnostic {
 
 impl Unit {
     pub fn unverified(syntax: Arc<Syntax>) -> Unit {
-        Unit { syntax, faults: Vec::new(), reads: Reads::default(), findings: Mutex::default() }
+        Unit {
+            syntax,
+            faults: Vec::new(),
+            is_unsure: false,
+            reads: Reads::default(),
+            findings: Mutex::default(),
+        }
     }
 
     pub fn verified(
@@ -45,13 +53,15 @@ impl Unit {
                 ));
             }
         }
-        Unit { faults, reads: outline.into_reads(), ..Unit::unverified(syntax) }
+        let is_unsure = tree.verify_locally(registry, cancel).as_ref().is_ok_and(|it| it.is_unsure);
+        Unit { faults, is_unsure, reads: outline.into_reads(), ..Unit::unverified(syntax) }
     }
 
     /// The same unit with the pipeline yet to run.
     pub fn unlowered(&self) -> Unit {
         Unit {
             faults: self.faults.clone(),
+            is_unsure: self.is_unsure,
             reads: self.reads.clone(),
             ..Unit::unverified(self.syntax.clone())
         }

@@ -78,6 +78,11 @@ impl<'a> UnitRef<'a> {
         self.slot.unit.has_errors()
     }
 
+    /// Whether it has no error, and failed no check that unknown types leave in doubt.
+    pub(crate) fn is_sound(self) -> bool {
+        !self.has_errors() && !self.slot.unit.is_unsure
+    }
+
     /// Whether it holds ops that passes can be run on.
     pub fn is_lowerable(self) -> bool {
         let is_degraded = |op: ir::OpRef<'_>| {
@@ -85,7 +90,7 @@ impl<'a> UnitRef<'a> {
         };
         !matches!(self.kind(), UnitKind::ModuleOpen | UnitKind::ModuleClose)
             && self.body().top_level().next().is_some()
-            && !self.has_errors()
+            && self.is_sound()
             && self.body().find_op(self.body().root(), is_degraded).is_none()
     }
 

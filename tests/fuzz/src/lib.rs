@@ -101,7 +101,9 @@ pub fn is_valid(body: &Body) -> bool {
 }
 
 fn first_error(body: &Body) -> Option<ir::Diagnostic> {
-    let options = VerifyOptions { registry: Some(&REGISTRY), ..VerifyOptions::default() };
+    // Otherwise a check may fail in silence, where it meets a type of an unknown dialect.
+    let options =
+        VerifyOptions { registry: Some(&REGISTRY), first_error_only: true, ..Default::default() };
     ir::verify(body, body.root(), &options).into_iter().find(ir::Diagnostic::is_error)
 }
 

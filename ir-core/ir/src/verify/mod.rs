@@ -33,6 +33,7 @@ struct Verifier<'a> {
     /// Dominance errors, which count only after the others of their function.
     late_errors: Vec<Diagnostic>,
     failed: FxHashSet<OpId>,
+    is_unsure: bool,
     symbol_users: Vec<OpId>,
     dominance: Dominance,
     enclosing: Vec<uses::Level>,
@@ -49,6 +50,8 @@ pub struct LocallyVerified {
     root: OpId,
     errors: Vec<Diagnostic>,
     symbol_users: Vec<OpId>,
+    /// A check failed on types of an unknown dialect. That is no error, but passes rely on the check.
+    pub is_unsure: bool,
 }
 
 /// The part of [`verify`] that needs no outline, and so holds however the other units change.
@@ -57,7 +60,8 @@ pub fn verify_locally(body: &Body, root: OpId, options: &VerifyOptions<'_>) -> L
     verifier.enter_ancestors(root);
     let is_valid = verifier.op(body.op(root), true);
     verifier.flush_late(0, is_valid);
-    LocallyVerified { root, errors: verifier.errors, symbol_users: verifier.symbol_users }
+    let Verifier { errors, symbol_users, is_unsure, .. } = verifier;
+    LocallyVerified { root, errors, symbol_users, is_unsure }
 }
 
 impl LocallyVerified {
@@ -111,8 +115,19 @@ fn is_doubtful(op: OpRef<'_>) -> bool {
 
 impl<'a> Verifier<'a> {
     fn new(body: &'a Body, options: &'a VerifyOptions<'a>, errors: Vec<Diagnostic>) -> Self {
-        let (late_errors, failed, symbol_users, dominance, enclosing) = Default::default();
-        Verifier { body, options, errors, late_errors, failed, symbol_users, dominance, enclosing }
+        let (late_errors, failed, is_unsure, symbol_users, dominance, enclosing) =
+            Default::default();
+        Verifier {
+            body,
+            options,
+            errors,
+            late_errors,
+            failed,
+            is_unsure,
+            symbol_users,
+            dominance,
+            enclosing,
+        }
     }
 
     #[inline]
@@ -137,6 +152,7 @@ impl<'a> Verifier<'a> {
     fn inferred(&mut self, op: OpRef<'_>, outcome: Checked) -> bool {
         if outcome.is_err() && !self.options.first_error_only && self.touches_opaque(op) {
             self.failed.insert(op.id);
+            self.is_unsure = true;
             return false;
         }
         self.certain(op, outcome)

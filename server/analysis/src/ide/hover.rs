@@ -130,7 +130,7 @@ fn of_value(unit: UnitRef<'_>, value: ValueId, cancel: &Cancel) -> Vec<HoverPart
         },
         Def::Pending => return parts,
     };
-    if !unit.has_errors()
+    if unit.is_sound()
         && let Some(constant) = constant_of(body, value, MAX_FOLD_DEPTH, &mut FxHashMap::default())
     {
         parts.push(HoverPart::Text(format!("Constant {}", shown_constant(&constant))));

@@ -221,7 +221,7 @@ impl UnitRef<'_> {
         let reason = match &error {
             Some(error) => format!("no pass runs while there is an error: {}", error.message),
             None if self.kind() == crate::UnitKind::Op && self.body().op_count() > 1 => {
-                "no pass runs while an alias or a value that it uses is in doubt".to_owned()
+                "no pass runs while an alias, a value or a type that it uses is in doubt".to_owned()
             }
             None => "there is no function here".to_owned(),
         };

@@ -41,7 +41,7 @@ impl Subject {
 
     /// The unit's whole chunk, unless that has an error.
     pub fn of_chunk(unit: UnitRef<'_>, cancel: &Cancel) -> Option<Subject> {
-        if unit.chunk_units().any(UnitRef::has_errors) {
+        if !unit.chunk_units().all(UnitRef::is_sound) {
             return None;
         }
         let (range, document) = (unit.chunk_range(), unit.document);
