@@ -116,6 +116,12 @@ pub fn hard_cases() {
         ("one function of 100,000 lines", inputs::one_function(100_000), GOOD, (GOOD, BAD)),
         ("100 MB of weights", inputs::with_weights(100 << 20), GOOD, (GOOD, BAD)),
         (
+            "no repeated ops, and calls to later functions",
+            inputs::unrepeated(100_000),
+            GOOD,
+            (GOOD, BAD),
+        ),
+        (
             "an edit that unbalances a brace",
             inputs::functions(100_000),
             "} else {",

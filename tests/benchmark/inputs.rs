@@ -59,6 +59,22 @@ pub fn popular_callee(lines: usize) -> String {
     module(lines.div_ceil(61), 4, |id| if id <= 1000 { 0 } else { id - 1 })
 }
 
+/// As [`functions`], but hardly an op is like another, and each function calls a later one.
+pub fn unrepeated(lines: usize) -> String {
+    let count = lines.div_ceil(61);
+    let text = module(count, 4, |id| (id + 1) % count);
+    let marked = |(row, line): (usize, &str)| match line.rsplit_once(" : ") {
+        Some((head, types)) if !head.contains("yield") && head.contains(['.', '@']) => {
+            match head.split_once("constant") {
+                Some((result, _)) => format!("{result}constant {row} : {types}\n"),
+                None => format!("{head} {{row = {row}}} : {types}\n"),
+            }
+        }
+        _ => format!("{line}\n"),
+    };
+    text.lines().enumerate().map(marked).collect()
+}
+
 pub fn with_weights(bytes: usize) -> String {
     let data: String = (0..bytes / 8)
         .map(|at| format!("{:08X}", (at as u32).wrapping_mul(2_654_435_761)))

@@ -4,10 +4,12 @@ mod inputs;
 mod memory;
 mod validate;
 mod value;
+mod view;
 
-pub use memory::{Fill, Memory, View};
+pub use memory::{Fill, Memory};
 pub use validate::{Counterexample, Validation, ValidationOptions, validate};
 pub use value::Value;
+pub use view::View;
 
 use crate::{Attr, BlockId, Body, Budget, Diagnostic, OpId, OpRef, RegionId, Spent, Trait};
 use crate::{DYNAMIC, Type, ValueId};
