@@ -31,7 +31,7 @@ pub fn on_each_thread(work: impl Fn() + Sync) {
 /// The results are in the order of `items`, however many threads there are.
 pub fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
     match (items.len() > 1).then(|| POOL.as_ref()).flatten() {
-        Some(pool) => pool.install(|| items.into_par_iter().map(&work).collect()),
+        Some(pool) => pool.install(|| items.into_par_iter().with_max_len(4).map(&work).collect()),
         None => items.into_iter().map(work).collect(),
     }
 }

@@ -141,14 +141,15 @@ impl Syntax {
 
 fn dialects_of(body: &Body, registry: &Registry) -> Vec<(Name, Option<Span>)> {
     let mut dialects: FxHashMap<&str, Option<Span>> = FxHashMap::default();
-    let mut seen: Vec<&str> = Vec::new();
+    let mut seen: [*const str; 64] = [""; 64];
     for op in body.all_ops() {
         let name = if op.foreign().is_some() { op.dialect_name() } else { op.spec.dialect.name };
         // Comparing addresses spares most ops the hashing.
-        if !seen.iter().any(|&it| std::ptr::eq(it, name)) {
+        let place = &mut seen[name.as_ptr().addr().wrapping_mul(0x9E37_79B9) >> 20 & 63];
+        if !std::ptr::eq(*place, name) {
             let span = registry.dialect(name).is_none().then(|| op.span());
             dialects.entry(name).and_modify(|first| *first = span.min(*first)).or_insert(span);
-            seen.extend(op.foreign().is_none().then_some(name));
+            *place = if op.foreign().is_none() { name } else { "" };
         }
     }
     let mut dialects: Vec<(Name, Option<Span>)> = dialects

@@ -59,13 +59,15 @@ impl Parser<'_> {
         if self.eat(Tok::RParen) {
             return Ok(Default::default());
         }
-        let pairs = self.list(Delimiter::None, |parser| {
+        let mut operands = Vec::new();
+        let arguments = self.list(Delimiter::None, |parser| {
             let argument = parser.argument(false, false)?;
             parser.expect(Tok::Equal)?;
-            Ok((argument, parser.operand()?))
+            operands.push(parser.operand()?);
+            Ok(argument)
         })?;
         self.expect_or(Tok::RParen, "expected ',' or ')'")?;
-        Ok(pairs.into_iter().unzip())
+        Ok((arguments, operands))
     }
 
     /// `{...}`. Faults inside are reported, not returned. `{}` with no arguments has no block.

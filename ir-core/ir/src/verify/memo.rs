@@ -5,7 +5,7 @@ use crate::{OpRef, Trait};
 use std::cell::Cell;
 use std::hash::Hasher;
 
-const SLOTS: usize = 1024;
+const SLOTS: usize = 4096;
 
 thread_local!(static PASSED: [Cell<u128>; SLOTS] = const { [const { Cell::new(0) }; SLOTS] });
 

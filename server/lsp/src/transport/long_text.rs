@@ -61,6 +61,19 @@ fn escape(rest: &[u8]) -> Option<(char, usize)> {
     Some((plain, 2))
 }
 
+/// Moves the bytes from `from` up to a quote or a backslash back to `to`, and gives their number.
+fn move_run(body: &mut [u8], from: usize, to: usize) -> usize {
+    /// Most lines are shorter, and a copy of a fixed size needs no call.
+    const LINE: usize = 128;
+    let run = memchr::memchr2(b'"', b'\\', &body[from..]).unwrap_or(body.len() - from);
+    let (head, rest) = body.split_at_mut(from);
+    match (head[to..].first_chunk_mut::<LINE>(), rest.first_chunk()) {
+        (Some(target), Some(source)) if run <= LINE => *target = *source,
+        _ => body.copy_within(from..from + run, to),
+    }
+    run
+}
+
 /// Parts a long message into its text, and an envelope with a stand-in for that. Any other comes back whole.
 pub(super) fn split_off(mut body: Vec<u8>) -> Result<(Vec<u8>, LongText), Vec<u8>> {
     let Some(mut at) = (body.len() >= LONG_BYTES).then(|| text_start(&body)).flatten() else {
@@ -69,8 +82,7 @@ pub(super) fn split_off(mut body: Vec<u8>) -> Result<(Vec<u8>, LongText), Vec<u8
     let mut envelope = [&body[..at], STAND_IN.as_bytes()].concat();
     let mut length = 0;
     loop {
-        let run = memchr::memchr2(b'"', b'\\', &body[at..]).unwrap_or(body.len() - at);
-        body.copy_within(at..at + run, length);
+        let run = move_run(&mut body, at, length);
         (at, length) = (at + run, length + run);
         // At a faulty escape the rest joins the envelope, whose decoder then names the fault.
         let escaped = body.get(at).filter(|&&byte| byte == b'\\').and_then(|_| escape(&body[at..]));

@@ -9,7 +9,8 @@ use ir::affine::AffineMap;
 use ir::parse::{Delimiter, Parser, Tok};
 use ir::print::{Printer, RegionStyle};
 use ir::spec::OPERAND_SEGMENTS;
-use ir::{Attr, Checked, Hooks, OpRef, OpState, Type, ValueId};
+use ir::{Attr, Attrs, Checked, FxHashMap, Hooks, OpRef, OpState, Type, ValueId};
+use std::cell::RefCell;
 
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("for").parse(parse_for).print(print_for);
@@ -35,8 +36,27 @@ fn parse_matching_inputs(
     Err(p.error(p.name_span(), message).help(inputs_needed(dims, symbols, found)))
 }
 
-/// Gives the bound's map; its operands are added to the op.
-fn parse_bound(p: &mut Parser<'_>, state: &mut OpState, side: &str, prefix: &str) -> Checked<Attr> {
+enum Bound {
+    Constant(i64),
+    Map(Attr),
+}
+
+impl Bound {
+    fn into_map(self) -> Attr {
+        match self {
+            Bound::Constant(constant) => Attr::affine_map(AffineMap::constant(constant)),
+            Bound::Map(map) => map,
+        }
+    }
+}
+
+/// The bound's operands are added to the op.
+fn parse_bound(
+    p: &mut Parser<'_>,
+    state: &mut OpState,
+    side: &str,
+    prefix: &str,
+) -> Checked<Bound> {
     let has_prefix = p.eat_keyword(prefix);
     if p.at(Tok::Percent) {
         let operands = p.operands(Delimiter::None)?;
@@ -44,16 +64,16 @@ fn parse_bound(p: &mut Parser<'_>, state: &mut OpState, side: &str, prefix: &str
             return Err(p.error(p.name_span(), "expected only one loop bound operand"));
         }
         p.add_operands(state, &operands, &Type::index());
-        return Ok(Attr::affine_map(AffineMap::symbol_identity()));
+        return Ok(Bound::Map(Attr::affine_map(AffineMap::symbol_identity())));
     }
     if let Ok(constant) = p.spelling().parse() {
         p.bump();
-        return Ok(Attr::affine_map(AffineMap::constant(constant)));
+        return Ok(Bound::Constant(constant));
     }
     let span = p.span();
     let bound = p.attr_of(Some(&Type::index()))?;
     if let Some(constant) = bound.as_i64() {
-        return Ok(Attr::affine_map(AffineMap::constant(constant)));
+        return Ok(Bound::Constant(constant));
     }
     let Some(map) = bound.as_affine_map() else {
         return Err(
@@ -67,7 +87,18 @@ fn parse_bound(p: &mut Parser<'_>, state: &mut OpState, side: &str, prefix: &str
         );
         return Err(p.error(span, message));
     }
-    Ok(bound)
+    Ok(Bound::Map(bound))
+}
+
+fn parse_step(p: &mut Parser<'_>) -> Checked<i64> {
+    if let Ok(step @ 0..) = p.spelling().parse() {
+        p.bump();
+        return Ok(step);
+    }
+    let span = p.span();
+    let step = attr_of_kind(p, Some(&Type::index()), |attr| attr.as_int().is_some())?;
+    let message = "expected step to be representable as a positive signed integer";
+    step.as_i64().filter(|&step| step >= 0).ok_or_else(|| p.error(span, message))
 }
 
 fn parse_for(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
@@ -81,16 +112,7 @@ fn parse_for(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
     }
     let upper = parse_bound(p, state, "upper", "min")?;
     let upper_count = state.operands.len() - lower_count;
-    let mut step = Attr::index(1);
-    if p.eat_keyword("step") {
-        let span = p.span();
-        step = attr_of_kind(p, Some(&Type::index()), |attr| attr.as_int().is_some())?;
-        if step.as_i64().is_none_or(|step| step < 0) {
-            return Err(
-                p.error(span, "expected step to be representable as a positive signed integer")
-            );
-        }
-    }
+    let step = if p.eat_keyword("step") { parse_step(p)? } else { 1 };
     if p.eat_keyword("iter_args") {
         let (mut carried, inits) = p.assignments()?;
         p.expect(Tok::Arrow)?;
@@ -110,11 +132,36 @@ fn parse_for(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
     state.regions.push(region);
     p.ensure_terminator(region, state);
     p.attr_dict(&mut state.attrs)?;
-    state.set_segments(&[lower_count, upper_count, arguments.len() - 1]);
+    set_range(state, [lower, upper], step, [lower_count, upper_count, arguments.len() - 1]);
+    Ok(())
+}
+
+/// Loops with the same constant range share their attributes, which cost more than the rest of them.
+fn set_range(state: &mut OpState, bounds: [Bound; 2], step: i64, segments: [usize; 3]) {
+    const MAX_KEPT: usize = 512;
+    thread_local!(static KEPT: RefCell<FxHashMap<([i64; 3], usize), Attrs>> = RefCell::default());
+    let key = match bounds {
+        [Bound::Constant(lower), Bound::Constant(upper)] if state.attrs.is_empty() => {
+            Some(([lower, upper, step], segments[2]))
+        }
+        _ => None,
+    };
+    if let Some(attrs) = key.and_then(|key| KEPT.with_borrow(|kept| kept.get(&key).cloned())) {
+        state.attrs = attrs;
+        return;
+    }
+    let [lower, upper] = bounds.map(Bound::into_map);
+    state.set_segments(&segments);
     state.attrs.set("lowerBoundMap", lower);
     state.attrs.set("upperBoundMap", upper);
-    state.attrs.set("step", step);
-    Ok(())
+    state.attrs.set("step", Attr::index(step));
+    let Some(key) = key else { return };
+    KEPT.with_borrow_mut(|kept| {
+        if kept.len() == MAX_KEPT {
+            kept.clear();
+        }
+        kept.insert(key, state.attrs.clone());
+    });
 }
 
 fn print_bound(p: &mut Printer<'_>, op: OpRef<'_>, name: &str, operands: &[ValueId], prefix: &str) {

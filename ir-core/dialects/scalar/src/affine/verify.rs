@@ -187,15 +187,20 @@ fn dma_wait(op: OpRef<'_>) -> Checked {
     subscripts(op, tag, "")
 }
 
-fn counted_loop(op: OpRef<'_>) -> Checked {
+fn counted_loop<'a>(op: OpRef<'a>) -> Checked {
     let counter = For(op);
     require!(
         op,
         op.region_arguments(0).first().is_some_and(|&first| op.body.ty(first).is_index()),
         "expected body to have a single index argument for the induction variable"
     );
-    verify_carried(op, counter.inits(), counter.carried(), Some(counter.yielded()), None)?;
-    verify_region_branch(op)?;
+    let (inits, carried, yielded) = (counter.inits(), counter.carried(), counter.yielded());
+    let types = |values: &'a [ValueId]| values.iter().map(move |&value| op.body.ty(value));
+    // These only look for the words for a difference.
+    if [inits, yielded, op.results()].into_iter().any(|values| types(values).ne(types(carried))) {
+        verify_carried(op, inits, carried, Some(yielded), None)?;
+        verify_region_branch(op)?;
+    }
     let bounds = [("lower", counter.lower_map()), ("upper", counter.upper_map())];
     for (slot, (side, map)) in bounds.into_iter().enumerate() {
         let operands = op.operand_group(slot);
@@ -215,7 +220,7 @@ fn counted_loop(op: OpRef<'_>) -> Checked {
     }
     require!(
         op,
-        counter.inits().len() == op.results().len(),
+        inits.len() == op.results().len(),
         "mismatch between the number of loop-carried values and results"
     );
     Ok(())
