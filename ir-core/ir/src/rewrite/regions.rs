@@ -61,7 +61,8 @@ fn erase_unreachable_in(rw: &mut Rewriter<'_>, regions: &[RegionId]) {
         let dead: Vec<BlockId> =
             rw.blocks(region).filter(|block| !reached.contains(block)).collect();
         // A block that stays may use the values of the others, or branch to them.
-        if dead.iter().flat_map(|&block| rw.ops(block)).any(|op| rw.op(op).has(Trait::PinsBlock)) {
+        let pins = |op: OpId| rw.find_op(op, |inner| inner.has(Trait::PinsBlock)).is_some();
+        if dead.iter().flat_map(|&block| rw.ops(block)).any(pins) {
             continue;
         }
         for block in dead {

@@ -36,7 +36,7 @@ traits! {
     ReturnLike "return_like",
     /// The `successors` clause says which operands go to which block.
     Branch "branch",
-    /// The address of its block may be taken, so the block stays even if no path reaches it.
+    /// A label or the like: the blocks around it stay even if no branch reaches them.
     PinsBlock "pins_block",
     NoTerminator "no_terminator",
     SingleBlock "single_block",
