@@ -54,11 +54,25 @@ pub(super) fn lines(text: &str, offset: usize) -> Lines<'_> {
 }
 
 impl Lines<'_> {
-    /// Passes over the lines that can neither change the depth nor be a separator.
-    pub fn skip_to_braces(&mut self) {
+    /// Passes over lines that close fewer than `open` braces, and gives their [`Line::delta`]. It stops
+    /// at a line with a comment, or with a string before a brace.
+    pub fn skip_inside(&mut self, open: i64) -> i64 {
         let rest = self.text.as_bytes().get(self.offset..).unwrap_or_default();
-        let plain = &rest[..memchr::memchr3(b'{', b'}', b'/', rest).unwrap_or(rest.len())];
-        self.offset += memchr::memrchr(b'\n', plain).map_or(0, |end| end + 1);
+        let (mut delta, mut after, mut skipped) = (0, 0, (0, 0));
+        for at in memchr::memchr3_iter(b'{', b'}', b'/', rest) {
+            if let Some(end) = memchr::memrchr(b'\n', &rest[after..at]) {
+                after += end + 1;
+                skipped = (after, delta);
+            }
+            delta += if rest[at] == b'{' { 1 } else { -1 };
+            let is_plain = memchr::memchr2(b'"', b'\r', &rest[after..at]).is_none();
+            if !is_plain || rest[at] == b'/' || open + delta == 0 {
+                break;
+            }
+            after = at + 1;
+        }
+        self.offset += skipped.0;
+        skipped.1
     }
 }
 
@@ -187,5 +201,28 @@ impl<'a> Line<'a> {
             },
             _ => Start::Other,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn skipping_counts_as_reading_each_line_does() {
+        let (alphabet, mut skips) = (['{', '}', '"', '/', '\n', '\r'], 0);
+        for number in 0..6_usize.pow(6) {
+            let start: String = (0..6).map(|at| alphabet[number / 6_usize.pow(at) % 6]).collect();
+            let text = start + "\n}\n}\n";
+            let mut skipping = lines(&text, 0);
+            let (skipped, mut delta) = (skipping.skip_inside(2), 0);
+            for line in lines(&text, 0).take_while(|line| line.offset < skipping.offset) {
+                assert!(2 + delta + line.lowest > 0, "{text:?}");
+                delta += line.delta;
+            }
+            assert_eq!(skipped, delta, "{text:?}");
+            skips += usize::from(skipped != 0);
+        }
+        assert!(skips > 1000);
     }
 }

@@ -144,8 +144,11 @@ impl Splitter {
             }
             depth = (depth + line.lowest >= 0).then_some(depth + line.delta)?;
             self.line(&line);
-            if self.current().is_inside() {
-                lines.skip_to_braces();
+            let shape = self.current();
+            // A module's header may end on any line.
+            if shape.is_inside() && shape.start != Start::Module {
+                let skipped = lines.skip_inside(shape.delta);
+                (depth, shape.delta) = (depth + skipped, shape.delta + skipped);
             }
         }
         (depth == 0).then_some(text.len())
