@@ -4,25 +4,37 @@
 //! would stand for it after a conversion is none.
 
 use dialects_scalar::affine::Access;
-use ir::{Body, FxHashSet, OpId, Trait, ValueId};
+use ir::{Body, FxHashSet, OpId, OpRef, Trait, ValueId};
 
-/// The ops that compute the inputs of the affine ops among `ops`, below the top level of their scope.
+/// The ops that compute the inputs of the affine ops among `ops`, as far as they decide their roles.
 pub(super) fn affine_inputs(body: &Body, ops: &[OpId]) -> FxHashSet<OpId> {
-    let mut waiting: Vec<ValueId> = Vec::new();
+    let mut waiting: Vec<(OpRef<'_>, ValueId)> = Vec::new();
     for op in ops.iter().map(|&op| body.op(op)) {
-        if op.name().starts_with("affine.") && !op.has(Trait::Terminator) {
+        if is_affine(op) && !op.has(Trait::Terminator) {
             let stored = usize::from(Access::of(op).is_some_and(|access| access.is_write));
-            waiting.extend(op.operands()[stored..].iter().filter(|&&it| body.ty(it).is_index()));
+            let inputs = op.operands()[stored..].iter().filter(|&&it| body.ty(it).is_index());
+            waiting.extend(inputs.map(|&input| (op, input)));
         }
     }
     let mut found = FxHashSet::default();
-    while let Some(value) = waiting.pop() {
-        if let Some(op) = body.defining_op(value)
-            && op.parent().is_some_and(|parent| !parent.has(Trait::AffineScope))
+    while let Some((user, value)) = waiting.pop() {
+        if let Some(op) = body.defining_op(value).filter(|&op| is_looked_at(op, user))
             && found.insert(op.id)
         {
-            waiting.extend(op.operands());
+            waiting.extend(op.operands().iter().map(|&operand| (op, operand)));
         }
     }
     found
+}
+
+fn is_affine(op: OpRef<'_>) -> bool {
+    op.name().starts_with("affine.")
+}
+
+/// At the top level any index is a symbol. Even there, a `dim` or a division asks whether its operand is a
+/// constant, and a size is traced through casts to the op that made the buffer.
+fn is_looked_at(op: OpRef<'_>, user: OpRef<'_>) -> bool {
+    op.parent().is_some_and(|parent| !parent.has(Trait::AffineScope))
+        || (op.has(Trait::Constant) && !is_affine(user))
+        || user.is("memref.cast")
 }
