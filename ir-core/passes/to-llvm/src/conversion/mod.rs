@@ -11,6 +11,7 @@ mod values;
 
 use ir::pass::{Failure, PassResult};
 use ir::rewrite::{Folded, Values, fold};
+use ir::spec::{Slot, Verdict};
 use ir::{BlockId, Body, Budget, Fold, FxHashMap, FxHashSet, OpId, OpRef, RegionId, Rewriter};
 use ir::{Trait, Type, ValueId};
 
@@ -199,13 +200,34 @@ impl<T: Target> Converter<'_, '_, T> {
         let originals = self.rw.operands_of(op);
         let results = self.operands(&originals).and_then(|operands| pattern(self, op, &operands));
         match &results {
-            Some(results) => self.replace(op, results),
+            Some(results) => {
+                self.failure = self.failure.take().or_else(|| self.unfit_attribute(mark, op));
+                self.replace(op, results);
+            }
             None => {
                 self.forget_casts(cast_count);
                 self.erase_between(mark, op);
             }
         }
         results.is_some()
+    }
+
+    /// An attribute that meant nothing to `op` may be passed on to an op that declares its name.
+    fn unfit_attribute(&self, mark: Option<OpId>, op: OpId) -> Option<Failure> {
+        let source = self.rw.op(op);
+        source.attrs().iter().find(|(name, _)| !source.spec.is_inherent(name))?;
+        let made = std::iter::successors(self.rw.previous_op(op), |&it| self.rw.previous_op(it));
+        made.take_while(|&it| Some(it) != mark).map(|it| self.rw.op(it)).find_map(|made| {
+            let is_unfit = |slot: &&Slot| {
+                made.attr(&slot.name)
+                    .is_some_and(|it| slot.constraint.check_attr(it) == Verdict::Fails)
+            };
+            let (name, target) = (&made.spec.attrs.iter().find(is_unfit)?.name, made.name());
+            Some(Failure::precondition(
+                source,
+                format!("'{name}' has a value that '{target}' takes"),
+            ))
+        })
     }
 
     fn erase_between(&mut self, mark: Option<OpId>, op: OpId) {

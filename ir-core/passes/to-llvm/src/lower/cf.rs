@@ -4,8 +4,9 @@ use super::types::Types;
 use super::{Cx, Lowering, done};
 use dialects_llvm::build::Step;
 use dialects_llvm::types as llvm;
+use ir::attr::Dense;
 use ir::rewrite::Values;
-use ir::{Attr, Attrs, BlockId, Body, FxHashSet, OpId, Type, ValueId};
+use ir::{Attr, AttrKind, Attrs, BlockId, Body, FxHashSet, OpId, Type, ValueId};
 
 pub(super) fn pattern(name: &str) -> Option<Lowering> {
     Some(match name {
@@ -47,6 +48,14 @@ fn branch(cx: &mut Cx<'_, '_, '_>, op: OpId, operands: &[ValueId], name: &str) -
     (state.spec, state.operands) = (cx.rw.registry.op(name)?, operands.into());
     if state.successors.iter().any(|block| cx.target.pinned.contains(block)) {
         return None;
+    }
+    // The flag of a switch has lost its sign.
+    if let Some(cases) = state.attrs.get("case_values").and_then(Attr::as_dense)
+        && name == "llvm.switch"
+    {
+        let ty = cases.ty().with_element(cx.rw.ty(operands[0]).clone());
+        let cases = Dense::from_bytes(ty, cases.bytes().to_vec())?;
+        state.attrs.set("case_values", Attr::new(AttrKind::Dense(cases)));
     }
     for &block in &state.successors {
         cx.convert_block(block)?;
