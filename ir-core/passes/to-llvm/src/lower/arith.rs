@@ -80,7 +80,15 @@ fn counterpart(name: &str) -> Option<&'static str> {
 
 pub(super) fn constant(cx: &mut Cx<'_, '_, '_>, op: OpId, _: &[ValueId]) -> Option<Values> {
     let ty = cx.result_type(op, 0).filter(|_| !cx.rw.op(op).result_type(0).is_memref())?;
-    let attrs = cx.rw.op(op).attrs().clone();
+    let mut attrs = cx.rw.op(op).attrs().clone();
+    // Unlike a scalar, the parts of a complex number must have the very type of their fields.
+    if let Some(part) = cx.rw.op(op).result_type(0).as_complex().cloned() {
+        let field = cx.target.types.convert(&part)?;
+        let retyped = |number: &Attr| Some(Attr::from_bits(number.to_bits()?, &field));
+        let parts: Option<Vec<Attr>> =
+            attrs.get("value")?.as_array()?.iter().map(retyped).collect();
+        attrs.set("value", Attr::array(parts?));
+    }
     Some(cx.rw.create("llvm.mlir.constant").attrs(attrs).result(ty).values())
 }
 
