@@ -9,7 +9,7 @@ import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createVSIX } from "@vscode/vsce";
-import { chromium } from "playwright-core";
+import { chromium, errors } from "playwright-core";
 import { extension, ifExists, needing, onPath } from "./tools.mjs";
 
 const tools = {
@@ -18,6 +18,7 @@ const tools = {
   "mlir-analyzer.vsix": ifExists(join(extension, "mlir-analyzer.vsix")),
 };
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
+const ATTEMPT_MS = 5000;
 
 const SOURCE = `func.func @dot(%a: memref<64xf32>, %b: memref<64xf32>) -> f32 {
   %zero = arith.constant 0.0 : f32
@@ -121,23 +122,44 @@ test("the extension in VS Code", needing(tools), async (t) => {
   const squiggle = source.locator(".squiggly-error").first();
   const preview = page.frameLocator("iframe.webview").frameLocator("#active-frame");
   const lineWith = (text) => source.locator(".view-line", { hasText: text }).first();
+  // The editor closes a widget when a late move of the focus overtakes it, and drops a request when
+  // one of its own does. So a gesture that changes no text is made again until it takes.
+  const insist = async (what, gesture) => {
+    page.setDefaultTimeout(ATTEMPT_MS);
+    const missed = (error) => {
+      if (!(error instanceof errors.TimeoutError)) throw error;
+      t.diagnostic(`trying ${what} again: ${error.message}`);
+      return false;
+    };
+    await eventually(what, () => gesture().then(() => true, missed));
+    page.setDefaultTimeout(PATIENCE_MS);
+  };
   const quickInput = async (shortcut, text, row) => {
     await keyboard.press(shortcut);
     await page.locator(".quick-input-widget input").fill(text);
     await page.locator(".quick-input-list .monaco-list-row", { hasText: row }).first().click();
   };
-  const command = (name) => quickInput("F1", `>${name}`, name);
-  const goTo = async (line, column) => {
-    await page.locator(".tab .label-name", { hasText: "dot.mlir" }).click();
-    await quickInput("Control+g", `:${line}:${column}`, new RegExp(`line ${line}`, "i"));
-  };
-  const codeAction = async (title) => {
-    // The editor drops the request when its own, made after each move of the cursor, overtakes it.
-    const row = page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
-    await eventually(title, async () => {
-      await keyboard.press("Control+.");
-      return row.waitFor({ timeout: 5000 }).then(() => true, () => false);
+  /** Runs a command, until `shown` is there if that is given. */
+  const command = (name, shown) =>
+    insist(name, async () => {
+      await quickInput("F1", `>${name}`, name);
+      await shown?.waitFor();
     });
+  const pressFor = (key, shown) =>
+    insist(key, async () => {
+      await keyboard.press(key);
+      await shown.waitFor();
+    });
+  const goTo = (line, column) =>
+    insist(`line ${line}`, async () => {
+      await page.locator(".tab .label-name", { hasText: "dot.mlir" }).click();
+      await source.and(page.locator(".focused")).waitFor();
+      await quickInput("Control+g", `:${line}:${column}`, new RegExp(`line ${line}`, "i"));
+      await page.locator(".statusbar-item", { hasText: `Ln ${line}, Col ${column}` }).waitFor();
+      await source.and(page.locator(".focused")).waitFor();
+    });
+  const codeAction = async (title) => {
+    await pressFor("Control+.", page.locator(".action-widget .monaco-list-row", { hasText: title }).first());
     const focused = page.locator(".action-widget .monaco-list-row.focused");
     while (!(await focused.innerText()).includes(title)) await keyboard.press("ArrowDown");
     await keyboard.press("Enter");
@@ -171,8 +193,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
 
   await step("hovers", async () => {
     await goTo(6, 28);
-    await command("Show or Focus Hover");
-    await page.locator(".monaco-hover", { hasText: "affine.load" }).waitFor();
+    await command("Show or Focus Hover", page.locator(".monaco-hover", { hasText: "affine.load" }));
     await shoot("hover");
     await keyboard.press("Escape");
   });
@@ -182,8 +203,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
     await keyboard.press("Backspace");
     await keyboard.press("Backspace");
     await lineWith("arith.ext %narrow").waitFor();
-    await command("Trigger Suggest");
-    await page.locator(".suggest-widget .monaco-list-row", { hasText: "arith.extui" }).waitFor();
+    await command("Trigger Suggest", page.locator(".suggest-widget .monaco-list-row", { hasText: "arith.extui" }));
     await keyboard.type("ui");
     await page.locator(".suggest-widget .monaco-list-row.focused", { hasText: "arith.extui" }).waitFor();
     await shoot("completion");
@@ -193,7 +213,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
 
   await step("renames a value", async () => {
     await goTo(14, 5);
-    await keyboard.press("F2");
+    await pressFor("F2", page.locator(".rename-input:focus"));
     await page.locator(".rename-input:focus").fill("%long");
     await keyboard.press("Enter");
     await lineWith("return %long").waitFor();
@@ -228,8 +248,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
     await keyboard.press("Shift+End");
     await keyboard.insertText("%narrow : i64");
     await squiggle.waitFor();
-    await keyboard.press("F8");
-    await source.locator(".marker-widget", { hasText: "expects different type" }).waitFor();
+    await pressFor("F8", source.locator(".marker-widget", { hasText: "expects different type" }));
     await goTo(3, 33);
     await keyboard.press("Backspace");
     await keyboard.type("0");
@@ -254,11 +273,12 @@ test("the extension in VS Code", needing(tools), async (t) => {
   });
 
   await step("takes a pipeline from the picker", async () => {
-    await preview.locator("button.link").click();
-    await page.locator(".quick-input-title", { hasText: "Pipeline" }).waitFor();
-    await page.locator(".quick-input-widget input").fill("lower-affine");
-    await page.locator(".quick-input-list .monaco-list-row.focused", { hasText: "Use this" }).waitFor();
-    await keyboard.press("Enter");
+    await insist("the picker", async () => {
+      await preview.locator("button.link").click();
+      await page.locator(".quick-input-title", { hasText: "Pipeline" }).waitFor();
+      await page.locator(".quick-input-widget input").fill("lower-affine");
+      await page.locator(".quick-input-list .monaco-list-row", { hasText: "Use this" }).click();
+    });
     await page.locator(".statusbar-item", { hasText: "lower-affine · chosen" }).waitFor();
     await eventually("two stages", async () => (await preview.locator(".stage").count()) === 2);
   });
@@ -282,8 +302,7 @@ test("the extension in VS Code", needing(tools), async (t) => {
     process.kill(first, "SIGKILL");
     await eventually("a new server", () => servers().some((pid) => pid !== first));
     await goTo(1, 12);
-    await command("Show or Focus Hover");
-    await page.locator(".monaco-hover", { hasText: "@dot" }).waitFor();
+    await command("Show or Focus Hover", page.locator(".monaco-hover", { hasText: "@dot" }));
   });
 
   await step("offers a choice when LLVM's extension runs a server too", async () => {
@@ -299,9 +318,8 @@ test("the extension in VS Code", needing(tools), async (t) => {
   await step("runs a test from the Testing view", async () => {
     const lines = ["// RUN: mlir-opt %s --cse | FileCheck %s", "// CHECK: func.func @kept", "func.func @kept() { return }"];
     writeFileSync(join(workspace, "lit.mlir"), lines.join("\n"));
-    await quickInput("Control+p", "lit.mlir", "lit.mlir");
+    await insist("the test's file", () => quickInput("Control+p", "lit.mlir", "lit.mlir"));
     await page.locator(".testing-run-glyph").first().waitFor();
-    await command("Test: Run All Tests");
-    await page.locator(".testing-run-glyph.codicon-testing-passed-icon").first().waitFor();
+    await command("Test: Run All Tests", page.locator(".testing-run-glyph.codicon-testing-passed-icon").first());
   });
 });
