@@ -1,7 +1,7 @@
 //! Reading one op.
 
 use super::{BlockId, Body, Foreign, Op, OpId, OpState, Origin, RegionId, ValueId};
-use crate::spec::{Arity, OPERAND_SEGMENTS, OpSpec, RESULT_SEGMENTS, Slot, Trait};
+use crate::spec::{Arity, OPERAND_SEGMENTS, OpSpec, RESULT_SEGMENTS, Slot, Trait, Verdict};
 use crate::{Attr, Attrs, Diagnostic, Span, Type};
 use std::ops::Range;
 
@@ -256,6 +256,15 @@ impl<'a> OpRef<'a> {
             return None;
         }
         Some(self.successor_slot(successor).map_or(0..0, |(_, _, range)| range))
+    }
+
+    /// Whether the declaration lets the op pass one more value, of this type, to a successor.
+    pub(crate) fn may_also_pass(self, successor: usize, ty: &Type) -> bool {
+        self.successor_slot(successor).is_some_and(|(slot, ..)| {
+            let slot = &self.spec.operands[slot];
+            matches!(slot.arity, Arity::Many | Arity::Nested(_))
+                && slot.constraint.check_type(ty) != Verdict::Fails
+        })
     }
 
     /// The operand slot that feeds a successor, the part of it if it is nested, and those operands.

@@ -96,9 +96,13 @@ fn merge(rw: &mut Rewriter<'_>, group: &[BlockId]) {
         }
     }
     let jumps_within = |&block: &BlockId| rw.predecessors(block).any(|from| group.contains(&from));
-    if !columns.is_empty()
-        && group.iter().any(|block| !has_plain_edges(rw, *block) || jumps_within(block))
-    {
+    let can_pass = |edge: Use| {
+        columns.keys().all(|column| rw.op(edge.op).may_also_pass(edge.index, rw.ty(column[0])))
+    };
+    let takes_columns = |&block: &BlockId| {
+        has_plain_edges(rw, block) && !jumps_within(&block) && rw.block_uses(block).all(can_pass)
+    };
+    if !columns.is_empty() && !group.iter().all(takes_columns) {
         return;
     }
     let mut extended = Vec::new();
