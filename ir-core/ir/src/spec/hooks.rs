@@ -49,6 +49,8 @@ hook_set!(OpHooks, OpBinding, {
     parse: fn(&mut Parser<'_>, &mut OpState) -> Checked,
     /// Prints what follows the op's name, starting with a space.
     print: fn(&mut Printer<'_>, OpRef<'_>),
+    /// False prints the op in generic form, where its custom syntax would lose something.
+    fits_syntax: fn(OpRef<'_>) -> bool,
     /// Conditions on the slots' types that are checked before the traits, like a `PredOpTrait`.
     predicates: fn(OpRef<'_>) -> Checked,
     /// Runs after the declared checks, before the ops inside are verified.

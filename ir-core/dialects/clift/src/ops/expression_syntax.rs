@@ -6,6 +6,7 @@ use ir::spec::{Hooks, ParsedArg, PrintedArg};
 use ir::{Body, Checked, OpRef, OpState, Type, ValueId};
 
 use super::expressions::complete;
+use super::has_unknown_type;
 use crate::types::shape::{self, Shape, equivalent, unqualified};
 
 pub(super) fn bind(hooks: &mut Hooks) {
@@ -17,8 +18,14 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.directive("TernaryTypes", parse_ternary_types, |printer, args| {
         print_tuple(printer, &args[..if args[1].types == args[2].types { 2 } else { 3 }]);
     });
-    hooks.op("call").parse(parse_call).print(print_call);
+    hooks.op("call").parse(parse_call).print(print_call).fits_syntax(implies_result);
     hooks.op("aggregate").parse(parse_aggregate).print(print_aggregate);
+    hooks.op("offset").fits_syntax(implies_result);
+}
+
+/// Beside a type that is not understood, nothing has checked that the result's type follows from the others.
+fn implies_result(op: OpRef<'_>) -> bool {
+    !has_unknown_type(op) || op.result_type(0).is_unknown()
 }
 
 /// `T` for both operands, or `(T, U)`.
