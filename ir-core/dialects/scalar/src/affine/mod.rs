@@ -10,6 +10,7 @@ mod fold;
 mod loop_syntax;
 mod patterns;
 mod ranges;
+mod role_sources;
 mod roles;
 mod syntax;
 mod verify;
@@ -17,6 +18,7 @@ mod view;
 
 pub use applied::{Applied, apply, max, min};
 pub use basis::{Extent, is_disjoint, padded_basis};
+pub use role_sources::role_sources;
 pub use roles::{Role, role};
 pub use view::{Access, For, Parallel, condition};
 

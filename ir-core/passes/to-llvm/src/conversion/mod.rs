@@ -4,7 +4,6 @@
 //! original types and constants, and ask for the converted form of each operand. Where converted and
 //! unconverted ops meet, a cast joins them.
 
-mod affine_inputs;
 mod finish;
 pub(crate) mod reconcile;
 mod values;
@@ -74,8 +73,7 @@ pub(crate) fn convert<T: Target>(
 ) -> PassResult {
     let mut ops = Vec::new();
     collect(rw, root, &mut ops);
-    let kept = affine_inputs::affine_inputs(rw, &ops);
-    ops.retain(|op| !kept.contains(op));
+    let kept = dialects_scalar::affine::role_sources(rw, &ops);
     let mut cx = Converter {
         rw,
         target,
@@ -92,7 +90,11 @@ pub(crate) fn convert<T: Target>(
     };
     for op in ops {
         let before = cx.rw.op_count();
-        cx.legalize(op);
+        if kept.contains(&op) {
+            cx.simplify(op);
+        } else {
+            cx.legalize(op);
+        }
         cx.failure.take().map_or(Ok(()), Err)?;
         budget.charge(1 + cx.rw.op_count().saturating_sub(before) as u64)?;
     }
@@ -138,19 +140,29 @@ impl<T: Target> Converter<'_, '_, T> {
     pub fn legalize(&mut self, op: OpId) -> bool {
         self.dead.contains(&op)
             || self.target.is_legal(self.rw.op(op))
-            || self.try_fold(op)
+            || self.fold_fully(op).is_some_and(|results| self.replace_by_fold(op, &results))
             || self.try_pattern(op)
     }
 
-    fn try_fold(&mut self, op: OpId) -> bool {
+    /// Folds an op that is not to be converted, unless that takes a new constant.
+    fn simplify(&mut self, op: OpId) {
+        let is_value = |result: &Folded| matches!(result, Folded::Value(_));
+        if !self.dead.contains(&op)
+            && let Some(results) = self.fold_fully(op).filter(|all| all.iter().all(is_value))
+        {
+            self.replace_by_fold(op, &results);
+        }
+    }
+
+    /// Folds the op in place as far as that goes, and gives what then stands for its results.
+    fn fold_fully(&mut self, op: OpId) -> Option<Vec<Folded>> {
         if self.rw.op(op).has(Trait::Constant) {
-            return false;
+            return None;
         }
         for _ in 0..IN_PLACE_ROUNDS {
-            match fold(self.rw.op(op)) {
-                None => break,
-                Some(Fold::Results(results)) => return self.replace_by_fold(op, &results),
-                Some(Fold::InPlace { operands, attrs }) => {
+            match fold(self.rw.op(op))? {
+                Fold::Results(results) => return Some(results.into_vec()),
+                Fold::InPlace { operands, attrs } => {
                     self.rw.set_operands(op, &operands);
                     if let Some(attrs) = attrs {
                         *self.rw.attrs_mut(op) = attrs;
@@ -158,7 +170,7 @@ impl<T: Target> Converter<'_, '_, T> {
                 }
             }
         }
-        false
+        None
     }
 
     fn replace_by_fold(&mut self, op: OpId, results: &[Folded]) -> bool {

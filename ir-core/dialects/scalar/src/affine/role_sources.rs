@@ -1,13 +1,13 @@
-//! The ops that a conversion must leave to affine ops.
+//! The ops that [`super::role`] looks at, which a pass that changes types must leave alone.
 //!
 //! Inside a loop, an index may be a symbol only because of the ops that compute it. The cast that
 //! would stand for it after a conversion is none.
 
-use dialects_scalar::affine::Access;
+use super::Access;
 use ir::{Body, FxHashSet, OpId, OpRef, Trait, ValueId};
 
 /// The ops that compute the inputs of the affine ops among `ops`, as far as they decide their roles.
-pub(super) fn affine_inputs(body: &Body, ops: &[OpId]) -> FxHashSet<OpId> {
+pub fn role_sources(body: &Body, ops: &[OpId]) -> FxHashSet<OpId> {
     let mut waiting: Vec<(OpRef<'_>, ValueId)> = Vec::new();
     for op in ops.iter().map(|&op| body.op(op)) {
         if is_affine(op) && !op.has(Trait::Terminator) {
