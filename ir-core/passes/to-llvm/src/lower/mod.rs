@@ -39,6 +39,7 @@ struct Settings {
 }
 
 struct Llvm<'o> {
+    root: OpId,
     /// Those whose ops are converted.
     dialects: Vec<&'static str>,
     settings: Settings,
@@ -175,6 +176,7 @@ fn run(
 ) -> PassResult {
     let (mut types, symbols) = (Types::new(index_width), symbols::Tables::default());
     let pinned = cf::pinned_blocks(&cx.rw, cx.root, &mut types);
-    let target = Llvm { dialects, settings, types, pinned, symbols, outline: cx.outline };
+    let target =
+        Llvm { root: cx.root, dialects, settings, types, pinned, symbols, outline: cx.outline };
     conversion::convert(&mut cx.rw, cx.root, &mut cx.budget, target)
 }

@@ -6,7 +6,7 @@ use ir::rewrite::Values;
 use ir::{Attr, Attrs, FxHashMap, Name, OpId, Origin, Symbol, Trait, Type, ValueId};
 use std::collections::hash_map::Entry;
 
-/// The symbols of each table that was looked at, as they were then, and those added since.
+/// The symbols of each table that is being converted and was looked at, as they were then, and those added since.
 #[derive(Default)]
 pub(super) struct Tables {
     symbols: FxHashMap<OpId, FxHashMap<Name, Symbol>>,
@@ -21,18 +21,20 @@ impl Cx<'_, '_, '_> {
     /// The symbol that `name` means at `op`.
     pub(super) fn lookup(&mut self, op: OpId, name: &str) -> Option<Symbol> {
         let table = self.table_around(op)?;
-        let symbols = match self.target.symbols.symbols.entry(table) {
-            Entry::Occupied(known) => known.into_mut(),
+        let inside = match self.target.symbols.symbols.entry(table) {
+            Entry::Occupied(known) => known.get().get(name).cloned(),
+            // Listing a table around the converted op would cost the whole module for each function.
+            Entry::Vacant(_) if !self.rw.contains(self.target.root, table) => {
+                self.rw.symbol_in(table, name).and_then(Symbol::of)
+            }
             Entry::Vacant(new) => {
                 let symbols = self.rw.children(table).filter_map(|it| Symbol::of(self.rw.op(it)));
-                new.insert(symbols.map(|symbol| (symbol.name.clone(), symbol)).collect())
+                let named = symbols.map(|symbol| (symbol.name.clone(), symbol));
+                new.insert(named.collect()).get(name).cloned()
             }
         };
         let outline = self.target.outline.filter(|_| table == self.rw.root());
-        symbols
-            .get(name)
-            .cloned()
-            .or_else(|| Some(Symbol { local: None, ..outline?.lookup(&[name.into()]).found()? }))
+        inside.or_else(|| Some(Symbol { local: None, ..outline?.lookup(&[name.into()]).found()? }))
     }
 
     /// Adds an op without a body at the start of the table around `op`, which was looked at.
@@ -44,7 +46,9 @@ impl Cx<'_, '_, '_> {
             rw.create(kind).attrs(attrs).empty_region().build()
         });
         let symbol = Symbol::of(self.rw.op(made))?;
-        self.target.symbols.symbols.get_mut(&table)?.insert(symbol.name.clone(), symbol);
+        if let Some(symbols) = self.target.symbols.symbols.get_mut(&table) {
+            symbols.insert(symbol.name.clone(), symbol);
+        }
         Some(())
     }
 
