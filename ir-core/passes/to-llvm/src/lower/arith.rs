@@ -1,7 +1,7 @@
 //! The `arith` and `ub` dialects.
 
 use super::elementwise::{fast_math, row_shape};
-use super::types::record;
+use super::types::{record, retyped};
 use super::{Cx, Lowering, done, one};
 use dialects_llvm::build::case;
 use dialects_scalar::arith::Predicate;
@@ -84,10 +84,7 @@ pub(super) fn constant(cx: &mut Cx<'_, '_, '_>, op: OpId, _: &[ValueId]) -> Opti
     // Unlike a scalar, the parts of a complex number must have the very type of their fields.
     if let Some(part) = cx.rw.op(op).result_type(0).as_complex().cloned() {
         let field = cx.target.types.convert(&part)?;
-        let retyped = |number: &Attr| Some(Attr::from_bits(number.to_bits()?, &field));
-        let parts: Option<Vec<Attr>> =
-            attrs.get("value")?.as_array()?.iter().map(retyped).collect();
-        attrs.set("value", Attr::array(parts?));
+        attrs.set("value", retyped(attrs.get("value")?, &field)?);
     }
     Some(cx.rw.create("llvm.mlir.constant").attrs(attrs).result(ty).values())
 }

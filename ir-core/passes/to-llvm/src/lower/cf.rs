@@ -1,18 +1,17 @@
 //! The `cf` dialect. A block's arguments are converted with the first branch to it.
 
-use super::types::Types;
+use super::types::{Types, retyped};
 use super::{Cx, Lowering, done};
 use dialects_llvm::build::Step;
 use dialects_llvm::types as llvm;
-use ir::attr::Dense;
 use ir::rewrite::Values;
-use ir::{Attr, AttrKind, Attrs, BlockId, Body, FxHashSet, OpId, Type, ValueId};
+use ir::{Attr, Attrs, BlockId, Body, FxHashSet, OpId, OpState, Type, ValueId};
 
 pub(super) fn pattern(name: &str) -> Option<Lowering> {
     Some(match name {
         "br" => |cx, op, operands| branch(cx, op, operands, "llvm.br"),
         "cond_br" => |cx, op, operands| branch(cx, op, operands, "llvm.cond_br"),
-        "switch" => |cx, op, operands| branch(cx, op, operands, "llvm.switch"),
+        "switch" => switch,
         "assert" => assert,
         _ => return None,
     })
@@ -44,18 +43,26 @@ pub(super) fn pinned_blocks(body: &Body, root: OpId, types: &mut Types) -> FxHas
 }
 
 fn branch(cx: &mut Cx<'_, '_, '_>, op: OpId, operands: &[ValueId], name: &str) -> Option<Values> {
+    branch_like(cx, cx.rw.op(op).state(), operands, name)
+}
+
+fn switch(cx: &mut Cx<'_, '_, '_>, op: OpId, operands: &[ValueId]) -> Option<Values> {
     let mut state = cx.rw.op(op).state();
+    if let Some(cases) = state.attrs.get("case_values") {
+        state.attrs.set("case_values", retyped(cases, cx.rw.ty(operands[0]))?);
+    }
+    branch_like(cx, state, operands, "llvm.switch")
+}
+
+fn branch_like(
+    cx: &mut Cx<'_, '_, '_>,
+    mut state: OpState,
+    operands: &[ValueId],
+    name: &str,
+) -> Option<Values> {
     (state.spec, state.operands) = (cx.rw.registry.op(name)?, operands.into());
     if state.successors.iter().any(|block| cx.target.pinned.contains(block)) {
         return None;
-    }
-    // The flag of a switch has lost its sign.
-    if let Some(cases) = state.attrs.get("case_values").and_then(Attr::as_dense)
-        && name == "llvm.switch"
-    {
-        let ty = cases.ty().with_element(cx.rw.ty(operands[0]).clone());
-        let cases = Dense::from_bytes(ty, cases.bytes().to_vec())?;
-        state.attrs.set("case_values", Attr::new(AttrKind::Dense(cases)));
     }
     for &block in &state.successors {
         cx.convert_block(block)?;

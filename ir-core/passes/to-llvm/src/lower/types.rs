@@ -1,7 +1,8 @@
 //! The llvm type for each builtin one.
 
 use dialects_llvm::types as llvm;
-use ir::{DYNAMIC, FloatKind, FxHashMap, Type, TypeKind};
+use ir::attr::Dense;
+use ir::{Attr, AttrKind, DYNAMIC, FloatKind, FxHashMap, Type, TypeKind};
 
 /// Vectors and globals become nested arrays, so they may have at most this many dimensions.
 const MAX_NESTING: usize = 64;
@@ -151,4 +152,18 @@ impl Types {
         let result = if results.len() > 1 { Some(record(results)) } else { results.pop() };
         Some(Signature { inputs, result })
     }
+}
+
+/// The same bits as numbers of type `number`, which has lost the sign that theirs may have had.
+pub(super) fn retyped(numbers: &Attr, number: &Type) -> Option<Attr> {
+    Some(match numbers.kind() {
+        AttrKind::Array(parts) => {
+            Attr::array(parts.iter().map(|part| retyped(part, number)).collect::<Option<_>>()?)
+        }
+        AttrKind::Dense(dense) => {
+            let ty = dense.ty().with_element(number.clone());
+            Attr::new(AttrKind::Dense(Dense::from_bytes(ty, dense.bytes().to_vec())?))
+        }
+        _ => Attr::from_bits(numbers.to_bits()?, number),
+    })
 }
