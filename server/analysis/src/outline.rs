@@ -123,9 +123,20 @@ impl Reads {
     }
 }
 
+/// Gives each unit that a [`SymbolIndex`] names.
+pub(crate) trait Syntaxes: Sync {
+    fn syntax(&self, unit: usize) -> &Syntax;
+}
+
+impl Syntaxes for Slots {
+    fn syntax(&self, unit: usize) -> &Syntax {
+        &self.get(unit).unit.syntax
+    }
+}
+
 /// The symbols as one unit sees them. It logs each question.
 pub(crate) struct SymbolReader<'a> {
-    slots: &'a Slots,
+    units: &'a dyn Syntaxes,
     structure: &'a Structure,
     index: &'a SymbolIndex,
     unit: usize,
@@ -134,12 +145,12 @@ pub(crate) struct SymbolReader<'a> {
 
 impl<'a> SymbolReader<'a> {
     pub fn new(
-        slots: &'a Slots,
+        units: &'a dyn Syntaxes,
         structure: &'a Structure,
         index: &'a SymbolIndex,
         unit: usize,
     ) -> SymbolReader<'a> {
-        SymbolReader { slots, structure, index, unit, reads: Mutex::default() }
+        SymbolReader { units, structure, index, unit, reads: Mutex::default() }
     }
 
     /// The unit that holds `@a::@b`, and the part of the path that lies inside it.
@@ -156,7 +167,7 @@ impl<'a> SymbolReader<'a> {
 
     fn answer(&self, path: &[Name]) -> Lookup {
         let Some((unit, rest)) = self.holder(path) else { return Lookup::Missing };
-        let syntax = &self.slots.get(unit).unit.syntax;
+        let syntax = self.units.syntax(unit);
         let answer = match syntax.tree.get().map(|tree| &tree.parsed.body) {
             Some(body) => Symbols::new(body, None).lookup_in(body.root(), rest),
             None => {
@@ -176,7 +187,7 @@ impl<'a> SymbolReader<'a> {
             .get(name)
             .filter(|&&first| first < self.unit);
         first.is_some_and(|&first| {
-            let syntax = &self.slots.get(first).unit.syntax;
+            let syntax = self.units.syntax(first);
             syntax
                 .symbols
                 .iter()

@@ -1,6 +1,6 @@
 //! Brings a document's units up to date with its text: cut, parse, then verify, each only where needed.
 
-mod waves;
+mod first_reading;
 
 use crate::Document;
 use crate::outline::{AliasIndex, Structure, SymbolIndex};
@@ -50,7 +50,7 @@ impl Document {
                 let (whole, is_given) = self.text.whole();
                 let is_large_and_new = whole.len() >= LARGE_BYTES && self.slots.len() == 0;
                 if is_large_and_new {
-                    parallel::join(|| refresh.read_in_waves(&whole), || self.rope());
+                    parallel::join(|| refresh.read_first(&whole), || self.rope());
                 } else {
                     let texts = refresh.recut(&whole, is_given);
                     refresh.parse(texts);

@@ -1,4 +1,4 @@
-//! A large document is read in waves and keeps little IR, which must change no answer.
+//! A large document keeps little IR when it is opened, which must change no answer.
 
 use crate::{open, replace, report};
 use analysis::{Document, ide};
@@ -32,7 +32,7 @@ fn module() -> String {
     text + "}\n"
 }
 
-/// Text that is typed is never read in waves.
+/// Text that is typed keeps all its IR.
 fn typed(text: &str) -> Document {
     let mut document = open("");
     replace(&mut document, "", text);
