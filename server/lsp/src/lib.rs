@@ -16,6 +16,7 @@ mod progress;
 mod server;
 mod service;
 mod transport;
+mod warm_up;
 
 use service::types;
 use std::process::ExitCode;

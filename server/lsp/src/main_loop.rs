@@ -3,7 +3,7 @@
 use crate::server::Server;
 use crate::service::Dispatcher;
 use crate::transport::{self, Incoming, Outbox};
-use crate::{Options, log};
+use crate::{Options, log, warm_up};
 use std::io;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -24,6 +24,7 @@ pub(crate) fn run(registry: ir::Registry, options: Options) -> io::Result<ExitCo
         .build()?;
     let outbox = Arc::new(Outbox::new(options.pretty));
     let server = Arc::new(Server::new(registry, outbox.clone(), options.release_memory));
+    warm_up::start();
     let interrupt = server.interrupt.clone();
     let inbox = transport::start(options, outbox.clone(), move |message| {
         if options.verbose {

@@ -1,5 +1,6 @@
 //! Cuts the input into JSON messages. A faulty one is reported, and reading goes on.
 
+use super::long_text;
 use serde_json::Value;
 use std::io::{BufRead, Read};
 
@@ -32,9 +33,11 @@ pub(crate) fn read_framed(input: &mut impl BufRead) -> Option<Frame> {
     if length > MAX_MESSAGE_BYTES {
         return Some(Err(format!("the message exceeds the limit of {MAX_MESSAGE_BYTES} bytes")));
     }
-    let mut body = Vec::with_capacity(length.min(1 << 26) as usize);
-    input.take(length).read_to_end(&mut body).ok()?;
-    (body.len() as u64 == length).then(|| decode_owned(body))
+    let (body, long_text) = long_text::read(input.take(length))?;
+    Some(decode(&body).map(|message| match long_text {
+        Some(text) => text.put_into(message),
+        None => message,
+    }))
 }
 
 /// The next message in the style of lit tests: `// -----` ends it, and other `//` lines are comments.
@@ -54,13 +57,6 @@ fn read_line(input: &mut impl BufRead) -> Option<String> {
     let mut line = Vec::new();
     input.take(MAX_MESSAGE_BYTES).read_until(b'\n', &mut line).ok()?;
     (!line.is_empty()).then(|| String::from_utf8_lossy(&line).into_owned())
-}
-
-fn decode_owned(body: Vec<u8>) -> Frame {
-    match super::long_text::split_off(body) {
-        Ok((envelope, text)) => decode(&envelope).map(|message| text.put_into(message)),
-        Err(body) => decode(&body),
-    }
 }
 
 /// Dropping an edit would leave the server with other text than the editor has, so bytes that are
@@ -115,7 +111,6 @@ mod tests {
 
     #[test]
     fn a_long_text_decodes_as_a_short_one_does() {
-        let padding = "x".repeat(1 << 16);
         let texts: [&[u8]; 8] = [
             br#"a\n\r\t\b\f\"\\\/\\n"#,
             r#"é😀\u00e9\ud83d\ude00\u0000"#.as_bytes(),
@@ -127,10 +122,17 @@ mod tests {
             br#"a\"#,
         ];
         for (text, key) in texts.iter().zip(["\"text\":", "\"text\": "].iter().cycle()) {
-            let head = format!(r#"{{"a":"\"text\":","b":[{{{key}"{padding}"#);
-            let body = [head.as_bytes(), text, br#"","c":"d"}]}"#].concat();
-            assert!(super::super::long_text::split_off(body.clone()).is_ok());
-            assert_eq!(decode_owned(body.clone()).ok(), decode(&body).ok());
+            // The first piece ends at each place in the text, and just around it.
+            for before_end in 0..=text.len() + 4 {
+                let mut head = format!(r#"{{"a":"\"text\":","b":[{{{key}""#).into_bytes();
+                head.resize(long_text::PIECE_BYTES + 1 - before_end, b'x');
+                let body = [&head, *text, br#"","c":"d"}]}"#].concat();
+                assert!(long_text::read(body.take(body.len() as u64)).unwrap().1.is_some());
+                let header = format!("Content-Length: {}\r\n\r\n", body.len());
+                let frame = [header.as_bytes(), &body].concat();
+                assert_eq!(frames(&frame), [decode(&body).ok()]);
+                assert_eq!(frames(&frame[..frame.len() - 1]), []);
+            }
         }
     }
 

@@ -1,11 +1,19 @@
-//! Decodes the `"text"` of a long message where it lies. `serde_json` would copy it twice, which for a
-//! large file takes a fifth of the time until its first diagnostics.
+//! Decodes the `"text"` of a long message while it arrives. `serde_json` would start at its end and copy it
+//! twice, which for a large file takes a fifth of the time until its first diagnostics.
 
 use serde_json::Value;
+use std::io::{Read, Take};
 
-const LONG_BYTES: usize = 64 << 10;
+/// A shorter message is left alone, and a longer one is read in pieces of this size.
+pub(super) const PIECE_BYTES: usize = 64 << 10;
 /// The key is looked for only among the short fields at the start.
 const HEAD_BYTES: usize = 4 << 10;
+/// The header may promise more than comes.
+const MAX_RESERVED_BYTES: u64 = 64 << 20;
+/// That of a surrogate pair.
+const LONGEST_ESCAPE: usize = 12;
+/// Most lines are shorter, and a copy of a fixed size needs no call.
+const LINE_BYTES: usize = 96;
 const STAND_IN: &str = "mlir-analyzer: the long text";
 
 pub(super) struct LongText(String);
@@ -30,11 +38,11 @@ impl LongText {
 }
 
 /// Where the string after the first `text":` starts. In valid JSON that quote can only end a key.
-fn text_start(body: &[u8]) -> Option<usize> {
+fn text_start(piece: &[u8]) -> Option<usize> {
     const KEY: &[u8] = b"\"text\":";
-    let after = memchr::memmem::find(&body[..HEAD_BYTES], KEY)? + KEY.len();
-    let rest = body[after..].trim_ascii_start().strip_prefix(b"\"")?;
-    Some(body.len() - rest.len())
+    let after = memchr::memmem::find(&piece[..HEAD_BYTES], KEY)? + KEY.len();
+    let rest = piece[after..].trim_ascii_start().strip_prefix(b"\"")?;
+    Some(piece.len() - rest.len())
 }
 
 /// The character of the escape at the start of `rest`, and the escape's length. Half of a surrogate
@@ -45,7 +53,7 @@ fn escape(rest: &[u8]) -> Option<(char, usize)> {
         let digit = |unit: u16, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16);
         digits.iter().try_fold(0, digit)
     };
-    let plain = match *rest.get(1)? {
+    let plain = match *rest.strip_prefix(b"\\")?.first()? {
         b'n' => '\n',
         b'r' => '\r',
         b't' => '\t',
@@ -61,38 +69,60 @@ fn escape(rest: &[u8]) -> Option<(char, usize)> {
     Some((plain, 2))
 }
 
-/// Moves the bytes from `from` up to a quote or a backslash back to `to`, and gives their number.
-fn move_run(body: &mut [u8], from: usize, to: usize) -> usize {
-    /// Most lines are shorter, and a copy of a fixed size needs no call.
-    const LINE: usize = 128;
-    let run = memchr::memchr2(b'"', b'\\', &body[from..]).unwrap_or(body.len() - from);
-    let (head, rest) = body.split_at_mut(from);
-    match (head[to..].first_chunk_mut::<LINE>(), rest.first_chunk()) {
-        (Some(target), Some(source)) if run <= LINE => *target = *source,
-        _ => body.copy_within(from..from + run, to),
+/// Adds to `text` what `rest` spells, up to a quote, a faulty escape, or an escape that may be cut short
+/// because `has_more` bytes follow. Gives the bytes that are left.
+fn unescape<'a>(mut rest: &'a [u8], has_more: bool, text: &mut Vec<u8>) -> &'a [u8] {
+    loop {
+        let run = memchr::memchr2(b'"', b'\\', rest).unwrap_or(rest.len());
+        let length = text.len() + run;
+        match rest.first_chunk::<LINE_BYTES>() {
+            Some(line) if run <= LINE_BYTES => text.extend_from_slice(line),
+            _ => text.extend_from_slice(&rest[..run]),
+        }
+        text.truncate(length);
+        rest = &rest[run..];
+        match escape(rest).filter(|_| rest.len() >= LONGEST_ESCAPE || !has_more) {
+            Some((decoded, escape_length)) => {
+                match u8::try_from(decoded) {
+                    Ok(byte @ ..0x80) => text.push(byte),
+                    _ => text.extend_from_slice(decoded.encode_utf8(&mut [0; 4]).as_bytes()),
+                }
+                rest = &rest[escape_length..];
+            }
+            None => return rest,
+        }
     }
-    run
 }
 
-/// Parts a long message into its text, and an envelope with a stand-in for that. Any other comes back whole.
-pub(super) fn split_off(mut body: Vec<u8>) -> Result<(Vec<u8>, LongText), Vec<u8>> {
-    let Some(mut at) = (body.len() >= LONG_BYTES).then(|| text_start(&body)).flatten() else {
-        return Err(body);
+/// Answers `None` if the input ends before the body does.
+fn read_more(body: &mut Take<impl Read>, most: u64, bytes: &mut Vec<u8>) -> Option<()> {
+    let wanted = body.limit().min(most);
+    bytes.reserve(wanted.min(MAX_RESERVED_BYTES) as usize);
+    (body.take(wanted).read_to_end(bytes).ok()? as u64 == wanted).then_some(())
+}
+
+/// Reads a message's body. A long one is parted into its text, and an envelope with a stand-in for that.
+pub(super) fn read(mut body: Take<impl Read>) -> Option<(Vec<u8>, Option<LongText>)> {
+    let mut piece = Vec::new();
+    read_more(&mut body, PIECE_BYTES as u64, &mut piece)?;
+    let Some(start) = (body.limit() > 0).then(|| text_start(&piece)).flatten() else {
+        read_more(&mut body, u64::MAX, &mut piece)?;
+        return Some((piece, None));
     };
-    let mut envelope = [&body[..at], STAND_IN.as_bytes()].concat();
-    let mut length = 0;
+    let mut envelope: Vec<u8> = piece.drain(..start).chain(STAND_IN.bytes()).collect();
+    let mut text = Vec::with_capacity(PIECE_BYTES + body.limit().min(MAX_RESERVED_BYTES) as usize);
     loop {
-        let run = move_run(&mut body, at, length);
-        (at, length) = (at + run, length + run);
-        // At a faulty escape the rest joins the envelope, whose decoder then names the fault.
-        let escaped = body.get(at).filter(|&&byte| byte == b'\\').and_then(|_| escape(&body[at..]));
-        let Some((decoded, escape_length)) = escaped else { break };
-        length += decoded.encode_utf8(&mut body[length..]).len();
-        at += escape_length;
+        let left = unescape(&piece, body.limit() > 0, &mut text).len();
+        piece.drain(..piece.len() - left);
+        if left >= LONGEST_ESCAPE || body.limit() == 0 {
+            break;
+        }
+        read_more(&mut body, PIECE_BYTES as u64, &mut piece)?;
     }
-    envelope.extend_from_slice(&body[at..]);
-    body.truncate(length);
-    let text = String::from_utf8(body)
+    // At a faulty escape too the rest joins the envelope, whose decoder then names the fault.
+    envelope.append(&mut piece);
+    read_more(&mut body, u64::MAX, &mut envelope)?;
+    let text = String::from_utf8(text)
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-    Ok((envelope, LongText(text)))
+    Some((envelope, Some(LongText(text))))
 }
