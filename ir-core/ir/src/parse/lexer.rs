@@ -195,11 +195,17 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn next_token(&mut self) -> Token {
+        let (kind, start) = self.next_kind_and_start();
+        Token { kind, span: Span::new(start, self.at) }
+    }
+
+    /// A pair comes back in registers, where a whole token would go through memory.
+    fn next_kind_and_start(&mut self) -> (Tok, usize) {
         self.skip_trivia();
         let start = self.at;
-        let kind = if start < self.text.len() { self.scan() } else { Tok::End };
-        Token { kind, span: Span::new(start, self.at) }
+        (if start < self.text.len() { self.scan() } else { Tok::End }, start)
     }
 
     #[inline]

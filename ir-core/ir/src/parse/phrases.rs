@@ -23,17 +23,18 @@ const MAX_MENTIONS: usize = 16;
 /// Enough for the line, its names, and the token after it.
 const MAX_WORDS: usize = 128;
 
+/// Its lists lie inline where they can, since recalling one waits mostly for memory.
 struct Phrase {
-    words: Box<[u64]>,
+    words: SmallVec<[u64; 12]>,
     /// Of each distinct value that it mentions.
-    types: Box<[Type]>,
+    types: SmallVec<[Type; 3]>,
     /// The op around it, if its name leaves out the dialect.
     parent: Option<Option<&'static OpSpec>>,
     name_length: usize,
     spec: &'static OpSpec,
     /// Positions in `types`.
-    operands: Box<[u8]>,
-    result_types: Box<[Type]>,
+    operands: SmallVec<[u8; 8]>,
+    result_types: SmallVec<[Type; 2]>,
     attrs: Attrs,
 }
 
@@ -84,7 +85,7 @@ pub(super) struct Line {
 pub(super) struct Candidate {
     slot: usize,
     end: usize,
-    types: Box<[Type]>,
+    types: SmallVec<[Type; 3]>,
     scratch_uses: u64,
 }
 
@@ -272,7 +273,7 @@ impl Parser<'_> {
             parent: (!self.text_of(name).contains('.')).then_some(self.frame.parent),
             name_length: name.range().len(),
             spec: state.spec,
-            operands: operands.as_slice().into(),
+            operands,
             result_types: state.result_types.as_slice().into(),
             attrs: state.attrs.clone(),
         };

@@ -284,20 +284,21 @@ fn yielded(op: OpRef<'_>) -> Checked {
     let Some(parent) = op.parent().filter(|parent| !parent.is_unparsed()) else { return Ok(()) };
     let is_affine = matches!(parent.name(), "affine.for" | "affine.if" | "affine.parallel");
     require!(op, is_affine, "only terminates affine.if/for/parallel regions");
-    let (found, wanted) = (op.operand_types(), parent.result_types());
-    let message = match found.iter().zip(&wanted).any(|(a, b)| differ(a, b)) {
-        _ if parent.has(Trait::Unknown) => return Ok(()),
-        _ if found.len() != wanted.len() => {
-            "parent of yield must have same number of results as the yield operands"
-        }
-        true => "types mismatch between yield op and its parent",
-        false => return Ok(()),
-    };
+    let (found, wanted) = (op.operands(), parent.results());
+    let message =
+        match found.iter().zip(wanted).any(|(&a, &b)| differ(op.body.ty(a), op.body.ty(b))) {
+            _ if parent.has(Trait::Unknown) => return Ok(()),
+            _ if found.len() != wanted.len() => {
+                "parent of yield must have same number of results as the yield operands"
+            }
+            true => "types mismatch between yield op and its parent",
+            false => return Ok(()),
+        };
     let cause = format!(
         "'{}' gives ({}), but ({}) is yielded",
         parent.name(),
-        ir::joined(&wanted),
-        ir::joined(&found)
+        ir::joined(parent.result_types()),
+        ir::joined(op.operand_types())
     );
     Err(op.error(message).help_at(Place::Span(parent.span()), cause))
 }
