@@ -109,3 +109,24 @@ fn a_function_is_not_read_past_a_thousand_errors() {
         assert_eq!(found.matches("limit of 1000 errors").count(), 1, "{faulty}");
     }
 }
+
+#[test]
+fn a_map_with_too_many_inputs_is_not_composed() {
+    for (inputs, is_composed) in [(1024, true), (1025, false)] {
+        let list = |item: &str| {
+            Vec::from_iter((0..inputs).map(|n| item.replace('$', &n.to_string()))).join(", ")
+        };
+        let (arguments, dims, operands) = (list("%a$: index"), list("d$"), list("%a$"));
+        let input = format!(
+            "func.func @f({arguments}) -> index {{
+  %twice = affine.apply affine_map<(d0) -> (d0 * 2)>(%a0)
+  %least = affine.min affine_map<({dims}) -> ({dims})>({})
+  return %least : index
+}}",
+            operands.replacen("%a0", "%twice", 1)
+        );
+        let output = call("opt --canonicalize", &input).out;
+        assert!(output.contains("affine.min"));
+        assert_eq!(output.contains("affine.apply"), !is_composed, "{inputs}");
+    }
+}

@@ -10,6 +10,8 @@ use ir::{Attr, Body, FxHashMap, OpRef, Rewriter, SmallVec, Type, ValueId};
 const MAX_ABSORBED: usize = 256;
 /// The nodes that composing may give one result. A chain of ops can double them at each step.
 const MAX_COMPOSED: u32 = 256;
+/// A wider map is neither composed nor narrowed, since each step of that costs all of its inputs.
+const MAX_SIMPLIFIED_INPUTS: usize = 1024;
 
 /// A map, and a value for each of its dimensions and then each of its symbols.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -154,7 +156,7 @@ impl Applied {
     pub fn composed(&self, body: &Body) -> Self {
         let mut current = self.clone();
         for _ in 0..MAX_ABSORBED {
-            let mut positions = 0..current.operands.len();
+            let mut positions = 0..if current.is_too_wide() { 0 } else { current.operands.len() };
             let Some(next) = positions.find_map(|at| current.absorb(body, at)) else { break };
             if next
                 .map
@@ -176,6 +178,10 @@ impl Applied {
             }
         }
         if current.is_well_formed() { current } else { self.clone() }
+    }
+
+    pub(super) fn is_too_wide(&self) -> bool {
+        self.operands.len() > MAX_SIMPLIFIED_INPUTS
     }
 
     /// Whether the parser would accept the map: no dimension is a divisor or multiplies another.

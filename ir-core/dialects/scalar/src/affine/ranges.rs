@@ -38,6 +38,7 @@ impl<'a> Facts<'a> {
                     (_, Some(by)) => [Some(0), Some(by - 1)],
                 }
             }
+            _ if self.applied.is_too_wide() => [expr.as_constant(); 2],
             _ => {
                 let coefficients =
                     expr.coefficients(self.applied.map.dims, self.applied.map.symbols);

@@ -7,6 +7,7 @@ use ir::{Attr, BlockId, Body, Def, OpRef, Type, ValueId};
 static NO_MAP: AffineMap = AffineMap { dims: 0, symbols: 0, results: Vec::new() };
 
 /// The map in an attribute; `() -> ()` if there is none.
+#[inline]
 pub(super) fn map_attr<'a>(op: OpRef<'a>, name: &str) -> &'a AffineMap {
     op.attr(name).and_then(Attr::as_affine_map).unwrap_or(&NO_MAP)
 }
