@@ -12,17 +12,6 @@ pub fn threads() -> usize {
     POOL.as_ref().map_or(1, rayon::ThreadPool::current_num_threads)
 }
 
-/// Does two jobs at once.
-pub fn join<A: Send, B: Send>(
-    a: impl FnOnce() -> A + Send,
-    b: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    match POOL.as_ref() {
-        Some(pool) => pool.join(a, b),
-        None => (a(), b()),
-    }
-}
-
 /// Runs `work` once on each thread that does such work, for what those keep for themselves.
 pub fn on_each_thread(work: impl Fn() + Sync) {
     POOL.iter().for_each(|pool| drop(pool.broadcast(|_| work())));

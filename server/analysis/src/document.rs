@@ -54,8 +54,18 @@ impl Document {
         }
     }
 
+    /// The first call builds it, which takes a tenth of the time that reading the document does.
     pub fn rope(&self) -> &Rope {
         self.text.rope()
+    }
+
+    /// All of the text, until the first edit.
+    pub fn unedited_text(&self) -> Option<&str> {
+        self.text.unedited()
+    }
+
+    pub fn len_bytes(&self) -> usize {
+        self.unedited_text().map_or_else(|| self.rope().len_bytes(), str::len)
     }
 
     pub fn registry(&self) -> &Arc<Registry> {
@@ -73,7 +83,11 @@ impl Document {
 
     /// The text of a range of bytes, which is clipped to the document and to whole characters.
     pub fn text(&self, range: Range<usize>) -> String {
-        self.rope().slice(self.chars(range)).into()
+        let Some(text) = self.unedited_text() else {
+            return self.rope().slice(self.chars(range)).into();
+        };
+        let start = text.floor_char_boundary(range.start);
+        text[start..text.floor_char_boundary(range.end).max(start)].into()
     }
 
     fn chars(&self, bytes: Range<usize>) -> Range<usize> {
@@ -178,8 +192,7 @@ impl Document {
 
     /// The units from the one that holds `offset` onward.
     pub fn units_from(&self, offset: usize) -> impl Iterator<Item = UnitRef<'_>> {
-        let (offset, last) =
-            (offset.min(self.rope().len_bytes()), self.slots.len().saturating_sub(1));
+        let (offset, last) = (offset.min(self.len_bytes()), self.slots.len().saturating_sub(1));
         let is_above =
             move |&(index, start, slot): &Placed<'_>| start + slot.length <= offset && index < last;
         self.slots.reaching(offset).skip_while(is_above).map(|placed| self.view(placed))

@@ -8,23 +8,28 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone)]
 pub(crate) struct Text {
     given: Option<Arc<String>>,
-    rope: OnceLock<Rope>,
+    /// Snapshots share it until an edit, so that any of them may build it for all.
+    rope: Arc<OnceLock<Rope>>,
 }
 
 impl Text {
     pub fn new(text: String) -> Text {
-        Text { given: Some(text.into()), rope: OnceLock::new() }
+        Text { given: Some(text.into()), rope: Arc::default() }
     }
 
     pub fn rope(&self) -> &Rope {
-        self.rope.get_or_init(|| Rope::from_str(self.given.as_ref().map_or("", |text| text)))
+        self.rope.get_or_init(|| Rope::from_str(self.unedited().unwrap_or_default()))
+    }
+
+    pub fn unedited(&self) -> Option<&str> {
+        self.given.as_deref().map(String::as_str)
     }
 
     /// Lets go of the string.
     pub fn rope_mut(&mut self) -> &mut Rope {
         self.rope();
         self.given = None;
-        self.rope.get_mut().expect("it was just built")
+        Arc::make_mut(&mut self.rope).get_mut().expect("it was just built")
     }
 
     /// All of the text, and whether that is the string that was given.

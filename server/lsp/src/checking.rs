@@ -4,6 +4,7 @@
 use crate::diagnostics::convert;
 use crate::job::on_worker;
 use crate::open::{Language, Open, path_of};
+use crate::positions;
 use crate::server::{Entry, Server, Settings};
 use crate::types::{self, DiagnosticTag, PublishDiagnosticsParams, Url};
 use analysis::ide;
@@ -18,6 +19,8 @@ const PAUSE: Duration = Duration::from_millis(120);
 const IDLE: Duration = Duration::from_millis(800);
 /// In a larger document only the function in view has its unused values dimmed, and only up to this size.
 const MAX_DIMMED_BYTES: usize = 64 << 10;
+/// So few are placed by scanning a text that was just opened, which is quicker than building its rope.
+const MAX_SCANNED_SPANS: usize = 16;
 
 type List = Vec<types::Diagnostic>;
 
@@ -201,7 +204,8 @@ impl Server {
         let problems = open.project.problems(&text).into_iter().filter_map(|problems| {
             let (uri, text) =
                 (Url::from_file_path(&problems.path).ok()?, problems.text.as_str().into());
-            let list = problems.diagnostics.iter().map(|it| convert(&uri, &text, it)).collect();
+            let range_of = |span| positions::range(&text, span);
+            let list = problems.diagnostics.iter().map(|it| convert(&uri, &range_of, it)).collect();
             Some((uri, list))
         });
         let (list, others) =
@@ -287,7 +291,7 @@ fn internal_error(panic: &str) -> Diagnostic {
 
 /// The editor has replaced the bytes that are not UTF-8, or read them as Latin-1.
 fn is_bytecode(open: &Open) -> bool {
-    let start: Vec<char> = open.document.rope().chars().take(4).collect();
+    let start: Vec<char> = open.document.text(0..8).chars().take(4).collect();
     matches!(start[..], ['M', 'L', '\u{fffd}' | '\u{ef}', 'R'])
 }
 
@@ -315,10 +319,10 @@ fn verified(open: &Open) -> Vec<Diagnostic> {
 
 /// With `follows_view`, the list may depend on where the user is looking.
 fn to_list(open: &Open, found: &[Diagnostic], follows_view: bool) -> List {
-    let (document, rope) = (&open.document, open.document.rope());
+    let document = &open.document;
     let unneeded: Vec<Diagnostic> = match open.focus.filter(|_| follows_view) {
         _ if !document.is_fresh() => Vec::new(),
-        _ if rope.len_bytes() <= MAX_DIMMED_BYTES => {
+        _ if document.len_bytes() <= MAX_DIMMED_BYTES => {
             document.units().flat_map(ide::unneeded).collect()
         }
         focus => {
@@ -328,9 +332,15 @@ fn to_list(open: &Open, found: &[Diagnostic], follows_view: bool) -> List {
                 .unwrap_or_default()
         }
     };
+    let spans: usize = found.iter().chain(&unneeded).map(|it| 1 + it.notes.len()).sum();
+    let range_of = |span| match document.unedited_text() {
+        Some(text) if spans <= MAX_SCANNED_SPANS => positions::scanned_range(text, span),
+        _ => open.range(span),
+    };
+    let converted = |diagnostic| convert(&open.uri, &range_of, diagnostic);
     let dimmed = |hint| types::Diagnostic {
         tags: Some(vec![DiagnosticTag::UNNECESSARY]),
-        ..convert(&open.uri, rope, hint)
+        ..converted(hint)
     };
-    found.iter().map(|it| convert(&open.uri, rope, it)).chain(unneeded.iter().map(dimmed)).collect()
+    found.iter().map(converted).chain(unneeded.iter().map(dimmed)).collect()
 }

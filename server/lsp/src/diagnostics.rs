@@ -1,11 +1,9 @@
 //! Diagnostics in LSP's terms.
 
-use crate::positions;
 use crate::types::{
     self, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Position, Range, Url,
 };
-use ir::{Attr, Diagnostic, Place, Severity};
-use ropey::Rope;
+use ir::{Attr, Diagnostic, Place, Severity, Span};
 use std::path::Path;
 
 /// A position in another file. Both numbers count from 1, and a relative path starts at the document.
@@ -21,14 +19,16 @@ pub(crate) fn file_location(
     Some(Location::new(uri, Range::new(position, position)))
 }
 
-pub(crate) fn convert(uri: &Url, text: &Rope, diagnostic: &Diagnostic) -> types::Diagnostic {
-    let range = positions::range(text, diagnostic.span);
+pub(crate) fn convert(
+    uri: &Url,
+    range_of: &dyn Fn(Span) -> Range,
+    diagnostic: &Diagnostic,
+) -> types::Diagnostic {
+    let range = range_of(diagnostic.span);
     let mut related = Vec::new();
     for note in &diagnostic.notes {
         let location = match &note.place {
-            Some(Place::Span(span)) => {
-                Some(Location::new(uri.clone(), positions::range(text, *span)))
-            }
+            Some(Place::Span(span)) => Some(Location::new(uri.clone(), range_of(*span))),
             Some(Place::File { path, line, column }) => file_location(uri, path, *line, *column),
             _ => None,
         };

@@ -36,6 +36,25 @@ pub(crate) fn range(text: &Rope, span: Span) -> Range {
     Range::new(position(text, span.start), position(text, span.end))
 }
 
+/// As [`range`], for a text that is no rope yet. It reads all that comes before the span's end.
+pub(crate) fn scanned_range(text: &str, span: Span) -> Range {
+    let [start, end] = [span.start, span.end].map(|at| text.floor_char_boundary(at as usize));
+    let first = scanned(text, 0..start, Position::default());
+    Range::new(first, scanned(text, start..end.max(start), first))
+}
+
+/// The position after `bytes`, which start at `from`.
+fn scanned(text: &str, bytes: std::ops::Range<usize>, from: Position) -> Position {
+    let (part, onward) = (&text[bytes.clone()], &text.as_bytes()[bytes.start..]);
+    let is_break = |&at: &usize| !onward[at..].starts_with(b"\r\n");
+    let breaks = memchr::memchr_iter(b'\n', part.as_bytes()).count()
+        + memchr::memchr_iter(b'\r', part.as_bytes()).filter(is_break).count();
+    let last_break = memchr::memchr2_iter(b'\n', b'\r', part.as_bytes()).rfind(is_break);
+    let (column, rest) = last_break.map_or((from.character, part), |at| (0, &part[at + 1..]));
+    let units = if rest.is_ascii() { rest.len() } else { rest.encode_utf16().count() };
+    Position::new(from.line + breaks as u32, column + units as u32)
+}
+
 /// Converts many offsets that do not decrease, faster than [`position`] would.
 pub(crate) struct Sweep<'a> {
     bytes: std::iter::Peekable<ropey::iter::Bytes<'a>>,
@@ -85,6 +104,15 @@ mod tests {
         let mut sweep = Sweep::new(&text, 0);
         for offset in [2, 6, 7, 9, 13, 15] {
             assert_eq!(sweep.advance(offset), position(&text, offset));
+        }
+    }
+
+    #[test]
+    fn scanning_gives_what_the_rope_gives() {
+        let text = "é😀x\r\n\u{2028}b\rc\n\n\r\r\nd\r";
+        for span in (0..text.len() + 2).flat_map(|end| (0..=end).map(move |at| Span::new(at, end)))
+        {
+            assert_eq!(scanned_range(text, span), range(&text.into(), span), "{span:?}");
         }
     }
 }

@@ -83,9 +83,8 @@ fn cures(
     };
     let after: Vec<Diagnostic> =
         unit.diagnostics().into_iter().filter(Diagnostic::is_error).collect();
-    let row = |span: Span| {
-        document.rope().byte_to_line((span.start as usize).min(document.rope().len_bytes()))
-    };
+    let row =
+        |span: Span| document.rope().byte_to_line((span.start as usize).min(document.len_bytes()));
     let is_elsewhere =
         |other: &Diagnostic| ![row(error.span), row(edit.0)].contains(&row(other.span));
     let is_name = !edit.1.contains(' ') && edit.0.start == error.span.start;

@@ -50,7 +50,7 @@ impl Document {
                 let (whole, is_given) = self.text.whole();
                 let is_large_and_new = whole.len() >= LARGE_BYTES && self.slots.len() == 0;
                 if is_large_and_new {
-                    parallel::join(|| refresh.read_first(&whole), || self.rope());
+                    refresh.read_first(&whole);
                 } else {
                     let texts = refresh.recut(&whole, is_given);
                     refresh.parse(texts);
@@ -60,8 +60,7 @@ impl Document {
         refresh.verify();
         let is_done = !cancel.is_cancelled();
         if is_done {
-            self.text.rope_mut();
-            *self = Document { text: self.text.clone(), ..refresh.document };
+            *self = refresh.document;
             self.edited.clear();
         }
         is_done
