@@ -1,6 +1,6 @@
 //! Making ops.
 
-use super::{BlockId, Body, Def, InsertPoint, Op, OpId, OpState, Origin, Rare, Value, ValueId};
+use super::{BlockId, Body, Def, Op, OpId, OpState, Origin, Rare, Value, ValueId};
 use crate::spec::OpSpec;
 use crate::{Attrs, Type};
 use smallvec::SmallVec;
@@ -54,7 +54,7 @@ impl Body {
     #[inline]
     pub(crate) fn append_op(&mut self, block: BlockId, state: OpState) -> OpId {
         let op = self.create_op(state);
-        self.link_op(op, InsertPoint::end(block));
+        self.link_last(op, block);
         op
     }
 
@@ -65,7 +65,7 @@ impl Body {
         R: ExactSizeIterator<Item = Type>,
     {
         let op = self.create_leaf(leaf);
-        self.link_op(op, InsertPoint::end(block));
+        self.link_last(op, block);
         op
     }
 

@@ -80,36 +80,45 @@ impl Body {
         self.link_op(op, point);
     }
 
+    /// Puts an op that is in no block at the end of `block`. This is all that the parser needs.
+    #[inline(always)]
+    pub(super) fn link_last(&mut self, op: OpId, block: BlockId) {
+        let Block { first, last, .. } = &mut self.blocks[block];
+        first.get_or_insert(op);
+        let previous = last.replace(op);
+        let order = previous.map_or(FIRST_ORDER, |previous| {
+            let previous = &mut self.ops[previous];
+            previous.next = Some(op);
+            previous.order + ORDER_GAP
+        });
+        let data = &mut self.ops[op];
+        (data.block, data.previous, data.order) = (Some(block), previous, order);
+    }
+
     /// Puts an op that is in no block at `point`.
     #[inline]
-    pub(super) fn link_op(&mut self, op: OpId, point: InsertPoint) {
-        let InsertPoint { block, before: next } = point;
-        let previous = match next {
-            Some(next) => self.ops[next].previous.replace(op),
-            None => self.blocks[block].last.replace(op),
-        };
+    fn link_op(&mut self, op: OpId, point: InsertPoint) {
+        let InsertPoint { block, before } = point;
+        let Some(next) = before else { return self.link_last(op, block) };
+        let previous = self.ops[next].previous.replace(op);
         match previous {
             Some(previous) => self.ops[previous].next = Some(op),
             None => self.blocks[block].first = Some(op),
         }
         let data = &mut self.ops[op];
-        (data.block, data.previous, data.next) = (Some(block), previous, next);
+        (data.block, data.previous, data.next) = (Some(block), previous, before);
         self.assign_order(op, previous, next);
     }
 
     /// Where no number is free, spreads out the shortest run of `n` ops that spans more than `n * n`
     /// numbers, which keeps insertion at amortised logarithmic cost.
     #[inline]
-    fn assign_order(&mut self, op: OpId, previous: Option<OpId>, next: Option<OpId>) {
+    fn assign_order(&mut self, op: OpId, previous: Option<OpId>, next: OpId) {
         let Some(low) = previous.map(|previous| self.ops[previous].order) else {
-            self.ops[op].order = next.map_or(FIRST_ORDER, |next| self.ops[next].order - ORDER_GAP);
+            self.ops[op].order = self.ops[next].order - ORDER_GAP;
             return;
         };
-        if next.is_none() {
-            self.ops[op].order = low + ORDER_GAP;
-            return;
-        }
-        let (mut count, mut end) = (1_u64, next);
+        let (mut count, mut end) = (1_u64, Some(next));
         while let Some(crowded) = end.filter(|&end| self.ops[end].order - low <= count * count) {
             (count, end) = (count + 1, self.ops[crowded].next);
         }
