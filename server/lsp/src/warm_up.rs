@@ -2,7 +2,7 @@
 //! gets the memory that reading it would otherwise wait for.
 
 /// About what opening 100,000 lines needs.
-const TOUCHED_BYTES: usize = 12 << 20;
+const TOUCHED_BYTES: usize = 8 << 20;
 
 /// The allocator keeps freed pages for the next requests, and returns those that nothing takes.
 pub(crate) fn start() {
