@@ -5,15 +5,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A flag that the owner of a job raises to stop it.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel(Arc<Flag>);
+
+/// Every thread reads it for each op, so it shares no cache line with the count that clones write.
+#[derive(Debug, Default)]
+#[repr(align(64))]
+struct Flag(AtomicBool);
 
 impl Cancel {
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.0.store(true, Ordering::Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.0.0.load(Ordering::Relaxed)
     }
 }
 

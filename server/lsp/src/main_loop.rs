@@ -24,7 +24,7 @@ pub(crate) fn run(registry: ir::Registry, options: Options) -> io::Result<ExitCo
         .build()?;
     let outbox = Arc::new(Outbox::new(options.pretty));
     let server = Arc::new(Server::new(registry, outbox.clone(), options.release_memory));
-    warm_up::start();
+    warm_up::start(server.registry.clone());
     let interrupt = server.interrupt.clone();
     let inbox = transport::start(options, outbox.clone(), move |message| {
         if options.verbose {
