@@ -3,7 +3,7 @@
 use super::mixed::{self, Mixed};
 use super::shape;
 use ir::rewrite::OpBuilder;
-use ir::{Body, Checked, DYNAMIC, OpRef, Type};
+use ir::{Body, Checked, DYNAMIC, OpRef, Rewriter, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Slice {
@@ -40,6 +40,18 @@ impl Slice {
             any | mixed::fold_constants(body, std::slice::from_mut(stride), i64::MIN)
         }) | mixed::fold_constants(body, &mut self.offsets, 0)
             | mixed::fold_constants(body, &mut self.sizes, 0)
+    }
+
+    /// Turns computed numbers that would not verify into values: negative offsets and sizes, and the offsets
+    /// of a slice that leaves `shape`. As values they are a fault only if the program gets there.
+    pub fn unfold_faults(&mut self, rw: &mut Rewriter<'_>, shape: &[i64]) {
+        let leaves_shape = self.bounds_fault(shape).is_some();
+        let offsets = self.offsets.iter_mut().map(|offset| (offset, leaves_shape));
+        for (entry, is_faulty) in offsets.chain(self.sizes.iter_mut().map(|size| (size, false))) {
+            if is_faulty || matches!(entry, Mixed::Static(..0)) {
+                *entry = Mixed::Dynamic(entry.materialize(rw));
+            }
+        }
     }
 
     /// Whether it starts at the origin and skips nothing.

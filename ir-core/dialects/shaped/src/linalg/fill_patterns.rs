@@ -137,6 +137,7 @@ pub(crate) fn insert_pad_into_fill(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     slice.offsets =
         low.iter().zip(&slice.offsets).map(|(&margin, &offset)| sum(rw, margin, offset)).collect();
     slice.sizes = (0..low.len()).map(|dim| size_of(rw, part, dim)).collect();
+    slice.unfold_faults(rw, sizes(&ty));
     slice
         .add_to(rw.create("tensor.insert_slice").group([part]).group([whole]))
         .result(ty)

@@ -7,7 +7,7 @@ use dialects_scalar::memref::mixed::Mixed;
 use dialects_scalar::memref::slice::Slice;
 use ir::pass::{PassContext, PassInfo, PassResult};
 use ir::rewrite::{Greedy, Pattern, Patterns};
-use ir::{OpId, Rewriter, Type, ValueId};
+use ir::{DYNAMIC, OpId, Rewriter, Type, ValueId};
 use layout::Layout;
 
 const METADATA: &str = "memref.extract_strided_metadata";
@@ -32,14 +32,16 @@ fn run(cx: &mut PassContext<'_>) -> PassResult {
 }
 
 fn reinterpret(rw: &mut Rewriter<'_>, layout: Layout, ty: Type) -> ValueId {
-    let slice =
+    let mut slice =
         Slice { offsets: vec![layout.offset], sizes: layout.sizes, strides: layout.strides };
+    slice.unfold_faults(rw, &[]);
     slice.add_to(rw.create("memref.reinterpret_cast").operand(layout.base)).result(ty).value()
 }
 
 fn expand_view(rw: &mut Rewriter<'_>, op: OpId) -> Option<()> {
     let ty = rw.op(op).result_type(0).clone();
-    ty.strides_and_offset()?;
+    // No `memref.reinterpret_cast` can give a type with a negative offset.
+    ty.strides_and_offset().filter(|&(_, offset)| offset >= 0 || offset == DYNAMIC)?;
     let layout = Layout::of_view(rw, op)?.sharpened(&ty);
     let view = reinterpret(rw, layout, ty);
     rw.replace_op(op, &[view]);
