@@ -27,14 +27,19 @@ pub(crate) fn run(cx: &mut PassContext<'_>) -> PassResult {
         }
         cx.charge(1)?;
         cx.require(op, has_own_terminators(cx.rw.op(op)), "regions that end in ClangIR ops")?;
-        let (rw, members) = (&mut cx.rw, members.get(&op).map_or(&[][..], Vec::as_slice));
-        match rw.op(op).spec.name.as_str() {
-            "cir.scope" => scope(rw, op),
-            "cir.if" | "cir.ternary" => choice(rw, op),
-            "cir.for" | "cir.while" | "cir.do" => repetition(rw, op, members),
-            "cir.switch" => switch(rw, op, members),
-            _ => {}
-        }
+        let flatten: fn(&mut Rewriter<'_>, OpId, &[OpId]) = match cx.rw.op(op).spec.name.as_str() {
+            "cir.scope" => |rw, op, _| scope(rw, op),
+            "cir.if" | "cir.ternary" => |rw, op, _| choice(rw, op),
+            "cir.for" | "cir.while" | "cir.do" => repetition,
+            "cir.switch" => switch,
+            _ => continue,
+        };
+        cx.require(
+            op,
+            cx.rw.op(op).may_split_block(),
+            "a region around it that may have more blocks",
+        )?;
+        flatten(&mut cx.rw, op, members.get(&op).map_or(&[], Vec::as_slice));
     }
     Ok(())
 }

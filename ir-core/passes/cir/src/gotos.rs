@@ -92,7 +92,7 @@ fn solve(cx: &mut PassContext<'_>, function: OpId, addressed: &[Name]) -> PassRe
         let label = labels.get(&label_of(cx.rw.op(goto))).copied();
         let label =
             label.filter(|&it| cx.rw.op(it).parent_region() == cx.rw.op(goto).parent_region());
-        cx.require(goto, label.is_some(), flat)?;
+        cx.require(goto, label.is_some() && cx.rw.op(goto).may_split_block(), flat)?;
         wanted.extend(label);
     }
     for (goto, target) in gotos.into_iter().zip(blocks_at(&mut cx.rw, &all, &wanted)) {
