@@ -54,6 +54,11 @@ impl Parser<'_> {
         while !self.halted && !self.ends_op(&mut extent) {
             extent.previous = self.scan_token(&mut scan, &mut extent);
         }
+        // Inside a region, it is that region which is found not to be closed.
+        let is_last = self.depth == 0 && matches!(self.token().kind, Tok::End | Tok::TrailerOpen);
+        if is_last && extent.has_open_brace() && !is_broken && !self.scopes.is_cut_short {
+            self.report(self.wrong_token("expected '}'"));
+        }
         self.keep_text(&mut scan, self.previous_end);
         let is_in_table = self.frame.parent.is_some_and(|parent| parent.has(Trait::SymbolTable));
         let is_symbol =

@@ -35,6 +35,10 @@ impl Extent {
         }
     }
 
+    pub fn has_open_brace(&self) -> bool {
+        self.braces > 0
+    }
+
     /// Whether the op cannot end here.
     fn is_open(&self) -> bool {
         self.brackets + self.braces > 0

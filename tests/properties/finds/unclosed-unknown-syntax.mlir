@@ -1,0 +1,3 @@
+// ARGS: opt --allow-unregistered-dialect --verify-diagnostics
+// expected-error @below {{expected '}'}}
+my.table @t { { my.key }
