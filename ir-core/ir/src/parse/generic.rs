@@ -66,7 +66,8 @@ impl Parser<'_> {
         Ok(state)
     }
 
-    fn check_unregistered(&mut self, name: &str, span: Span) {
+    /// Reports `name` if its dialect is loaded, and certainly has no such op.
+    pub fn check_unregistered(&mut self, name: &str, span: Span) {
         let Some((prefix, mnemonic)) = name.split_once('.') else { return };
         if self
             .registry

@@ -232,6 +232,7 @@ fn with_body(parser: &mut Parser<'_>, state: &mut OpState, dims: Option<&str>) -
         return Ok(());
     };
     let spec = parser.registry.op(name);
+    parser.check_unregistered(name, parser.name_span());
     let foreign =
         spec.is_none().then(|| Box::new(Foreign { name: name.into(), ..Foreign::default() }));
     implicit_body(parser, state, &types, |rw, arguments| {
