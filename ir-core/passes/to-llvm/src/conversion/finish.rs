@@ -51,6 +51,9 @@ impl<T: Target> Converter<'_, '_, T> {
             });
             let mut inputs = assembled.map_or(parts, |whole| [whole][..].into());
             inputs.iter_mut().for_each(|input| *input = self.resolve(*input));
+            if let Some(op) = self.rw.defining_op(old).map(|op| op.id) {
+                self.rw.before(op);
+            }
             if let Some(cast) = self.cast(old, &inputs, self.rw.ty(old).clone()) {
                 self.rw.replace_all_uses(old, cast);
             }

@@ -2,7 +2,7 @@
 
 use super::{CAST, Converter, Target};
 use ir::rewrite::Values;
-use ir::{BlockId, Def, InsertPoint, OpId, Type, ValueId};
+use ir::{BlockId, Def, InsertPoint, OpId, OpRef, Trait, Type, ValueId};
 
 /// A cast that the conversion made.
 pub(super) struct Cast {
@@ -62,7 +62,9 @@ impl<T: Target> Converter<'_, '_, T> {
             _ => {
                 let inputs = Values::from(inputs);
                 let cast = self.cast(value, &inputs, wanted)?;
-                self.cast_of.insert(value, cast);
+                if !self.ends_block(*inputs.last()?) {
+                    self.cast_of.insert(value, cast);
+                }
                 Some(cast)
             }
         }
@@ -72,9 +74,18 @@ impl<T: Target> Converter<'_, '_, T> {
         values.iter().map(|&value| self.operand(value)).collect()
     }
 
-    /// A cast of `inputs`, which stand for `value`, just after they are defined.
+    /// Whether the value comes from an op that nothing may follow.
+    fn ends_block(&self, value: ValueId) -> bool {
+        let is_last = |op: OpRef<'_>| self.rw.next_op(op.id).is_none();
+        self.rw.defining_op(value).is_some_and(|op| op.might_have(Trait::Terminator) && is_last(op))
+    }
+
+    /// A cast of `inputs`, which stand for `value`, just after they are defined. If their block ends
+    /// there, it goes to the insertion point.
     pub(super) fn cast(&mut self, value: ValueId, inputs: &[ValueId], ty: Type) -> Option<ValueId> {
-        let point: InsertPoint = match self.rw.def(*inputs.last()?) {
+        let last = *inputs.last()?;
+        let point: InsertPoint = match self.rw.def(last) {
+            _ if self.ends_block(last) => self.rw.point()?,
             Def::Result(op, _) => self.rw.point_after(op),
             Def::Argument(block, _) => self.rw.point_at_start(block),
             Def::Pending => return None,
