@@ -38,6 +38,17 @@ fn an_alias_after_the_end_of_a_module_has_its_place_in_the_outline() {
 }
 
 #[test]
+fn an_option_with_both_kinds_of_quote_prints_as_it_reads() {
+    let registry = ir_core::registry();
+    for value in [r#""a'"b"c""#, r#"{"'" '"'}"#, r#"a)"'""#] {
+        let written = format!("convert-to-llvm{{filter-dialects={value}}}");
+        let pipeline = ir::pass::Pipeline::parse(&written, &registry).unwrap();
+        let again = ir::pass::Pipeline::parse(&pipeline.to_string(), &registry).unwrap();
+        assert_eq!(again.steps[0].options, pipeline.steps[0].options, "{pipeline}");
+    }
+}
+
+#[test]
 fn a_hover_folds_no_faulty_op() {
     static FOLDS: AtomicUsize = AtomicUsize::new(0);
     static DIALECT: ir::Dialect =

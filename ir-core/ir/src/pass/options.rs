@@ -1,5 +1,6 @@
 //! The options of a pass, checked when the pipeline is read.
 
+use super::written::quoted;
 use crate::diagnostic::{joined, nearest};
 use std::fmt;
 
@@ -168,12 +169,7 @@ impl fmt::Display for Options {
         for (option, given) in &self.0 {
             let Some(value) = given else { continue };
             write!(f, "{}{}=", std::mem::replace(&mut opener, " "), option.name)?;
-            let is_plain = |c: char| !c.is_whitespace() && !"{}()[]'\"".contains(c);
-            match (!value.is_empty() && value.chars().all(is_plain), value.contains('"')) {
-                (true, _) => f.write_str(value)?,
-                (false, false) => write!(f, "\"{value}\"")?,
-                (false, true) => write!(f, "'{value}'")?,
-            }
+            f.write_str(&quoted(value))?;
         }
         f.write_str(if opener == "{" { "" } else { "}" })
     }

@@ -94,6 +94,22 @@ pub(super) fn read_options(text: &str, meaning: &mut dyn Meaning) -> Read {
     reader.end()
 }
 
+/// An option's value as it has to be written. There are no escapes, so one that holds both kinds of quote
+/// takes the form that reads back as itself.
+pub(super) fn quoted(value: &str) -> String {
+    let is_plain = |c: char| !c.is_whitespace() && !"{}()[]'\"".contains(c);
+    if !value.is_empty() && value.chars().all(is_plain) {
+        return value.into();
+    }
+    let reads_back = |form: &String| {
+        let meaning = &mut ();
+        let mut reader = Reader::new(form, 0, meaning);
+        reader.value().is_ok_and(|(read, _)| read == value) && reader.at == form.len()
+    };
+    let forms = [format!("\"{value}\""), format!("'{value}'"), format!("{{{value}}}")];
+    forms.into_iter().find(reads_back).unwrap_or_else(|| value.into())
+}
+
 /// The pass with its options, without the ops around it.
 impl fmt::Display for WrittenStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
