@@ -176,11 +176,12 @@ impl<'a> Printer<'a> {
     }
 
     fn name_and_rest(&mut self, op: OpRef<'a>) {
-        let is_custom = (op.spec.hooks.print.is_some() || op.spec.format.is_some())
+        let is_custom = !self.options.generic
+            && (op.spec.hooks.print.is_some() || op.spec.format.is_some())
             && op.spec.hooks.fits_syntax.is_none_or(|fits| fits(op));
         match op.foreign().and_then(|foreign| foreign.unparsed.as_ref()) {
             Some(pieces) => self.unparsed(op, pieces),
-            None if is_custom && !self.options.generic => self.custom(op),
+            None if is_custom => self.custom(op),
             None => self.generic(op),
         }
     }
