@@ -40,10 +40,7 @@ pub(crate) fn all_tokens(
     job: &Job,
     _: SemanticTokensParams,
 ) -> Reply<Option<SemanticTokensResult>> {
-    Ok(job
-        .open
-        .is_mlir()
-        .then(|| encode(job, Span::new(0, job.document().rope().len_bytes())).into()))
+    Ok(job.open.is_mlir().then(|| encode(job, Span::new(0, job.document().len_bytes())).into()))
 }
 
 pub(crate) fn tokens(

@@ -156,7 +156,10 @@ impl Applied {
     pub fn composed(&self, body: &Body) -> Self {
         let mut current = self.clone();
         for _ in 0..MAX_ABSORBED {
-            let mut positions = 0..if current.is_too_wide() { 0 } else { current.operands.len() };
+            if current.is_too_wide() {
+                break;
+            }
+            let mut positions = 0..current.operands.len();
             let Some(next) = positions.find_map(|at| current.absorb(body, at)) else { break };
             if next
                 .map
