@@ -5,7 +5,9 @@ use crate::parse::Parsed;
 use crate::pass::PassInfo;
 use crate::spec::{Dialect, OpSpec, ParamSpec};
 use crate::{Body, Checked, VerifyOptions, builtin};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::cell::Cell;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -106,10 +108,21 @@ impl Registry {
     }
 
     /// The op with a full name such as `arith.addi`.
-    #[inline]
     pub fn op(&self, name: &str) -> Option<&'static OpSpec> {
-        let (dialect, mnemonic) = name.split_at(name.bytes().position(|byte| byte == b'.')?);
-        self.dialect(dialect)?.op(&mnemonic[1..])
+        const SLOTS: usize = 256;
+        /// An op that was found, with the revision of the registry.
+        type Found = Cell<Option<(u64, &'static OpSpec)>>;
+        thread_local!(static FOUND: [Found; SLOTS] = const { [const { Cell::new(None) }; SLOTS] });
+        let slot = FxBuildHasher.hash_one(name.as_bytes()) as usize % SLOTS;
+        match FOUND.with(|found| found[slot].get()) {
+            Some((revision, spec)) if revision == self.revision && spec.name == name => Some(spec),
+            _ => {
+                let (dialect, mnemonic) = name.split_once('.')?;
+                let spec = self.dialect(dialect)?.op(mnemonic)?;
+                FOUND.with(|found| found[slot].set(Some((self.revision, spec))));
+                Some(spec)
+            }
+        }
     }
 
     /// The type or attribute with a name such as `!llvm.ptr` or `#arith.fastmath`.

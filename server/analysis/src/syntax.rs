@@ -4,7 +4,7 @@ use crate::split::{Shape, UnitKind};
 use crate::text::Excerpt;
 use crate::tree::{AliasReads, AliasSource, Source, Tree};
 use ir::parse::{AliasDefinition, Named};
-use ir::{Body, Cancel, Diagnostic, FxHashMap, Name, Registry, Span, Symbol, Trait, Type};
+use ir::{Body, Cancel, Diagnostic, Dialect, Name, Registry, Span, Symbol, Trait, Type};
 use std::sync::OnceLock;
 
 pub(crate) struct Syntax {
@@ -140,23 +140,25 @@ impl Syntax {
 }
 
 fn dialects_of(body: &Body, registry: &Registry) -> Vec<(Name, Option<Span>)> {
-    let mut dialects: FxHashMap<&str, Option<Span>> = FxHashMap::default();
-    let mut seen: [*const str; 64] = [""; 64];
+    let mut found: Vec<(&str, Option<Span>)> = Vec::with_capacity(8);
+    // Spares the list all but the first op of a loaded dialect.
+    let mut seen: [*const Dialect; 64] = [std::ptr::null(); 64];
     for op in body.all_ops() {
-        let name = if op.foreign().is_some() { op.dialect_name() } else { op.spec.dialect.name };
-        // Comparing addresses spares most ops the hashing.
-        let place = &mut seen[name.as_ptr().addr().wrapping_mul(0x9E37_79B9) >> 20 & 63];
-        if !std::ptr::eq(*place, name) {
-            let span = registry.dialect(name).is_none().then(|| op.span());
-            dialects.entry(name).and_modify(|first| *first = span.min(*first)).or_insert(span);
-            *place = if op.foreign().is_none() { name } else { "" };
+        let dialect = std::ptr::from_ref(op.spec.dialect);
+        if op.foreign().is_some() {
+            let name = op.dialect_name();
+            found.push((name, registry.dialect(name).is_none().then(|| op.span())));
+        } else if std::mem::replace(&mut seen[dialect.addr() / size_of::<Dialect>() % 64], dialect)
+            != dialect
+        {
+            found.push((op.spec.dialect.name, None));
         }
     }
-    let mut dialects: Vec<(Name, Option<Span>)> = dialects
+    found.sort_unstable();
+    found.dedup_by_key(|(name, _)| *name);
+    found
         .into_iter()
         .filter(|(name, _)| !name.is_empty())
         .map(|(name, first)| (name.into(), first))
-        .collect();
-    dialects.sort();
-    dialects
+        .collect()
 }

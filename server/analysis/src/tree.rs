@@ -133,10 +133,11 @@ impl Tree {
         registry: &Registry,
         cancel: &Cancel,
     ) -> &Result<LocallyVerified, String> {
-        let Parsed { body, is_whole, .. } = &self.parsed;
+        let Parsed { body, is_whole, proven, .. } = &self.parsed;
         self.locally_verified.get_or_init(|| {
             let options = VerifyOptions {
                 registry: Some(registry),
+                proven,
                 cancel: cancel.clone(),
                 ..Default::default()
             };

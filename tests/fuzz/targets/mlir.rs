@@ -43,6 +43,13 @@ fn assert_same_without_caches(text: &str, parsed: &Parsed) {
     renewed.add_dialect(&ir::builtin::DIALECT);
     let fresh = ir::parse::parse(text, &renewed, &Default::default());
     assert_eq!(parsed.diagnostics, fresh.diagnostics, "caches change the diagnostics");
+    if parsed.is_whole {
+        let faults = |proven| {
+            let options = ir::VerifyOptions { proven, ..Default::default() };
+            ir::verify(&parsed.body, parsed.body.root(), &options)
+        };
+        assert_eq!(faults(&parsed.proven), faults(&[]), "proven ops hide a fault");
+    }
     if !parsed.has_errors() {
         let options = PrintOptions { generic: true, ..PrintOptions::default() };
         let printed = |it: &Parsed| print(&it.body, it.body.root(), &options).text;

@@ -14,23 +14,6 @@ pub(crate) struct Leaf<O, R> {
     pub origin: Origin,
 }
 
-/// As `enumerate`, `map` and `collect`, but much faster where the items fit inline.
-#[inline(always)]
-fn mapped<I: ExactSizeIterator, T: Copy + Default, const N: usize>(
-    mut items: I,
-    mut convert: impl FnMut(usize, I::Item) -> T,
-) -> SmallVec<[T; N]> {
-    let (mut inline, count) = ([T::default(); N], items.len());
-    if count > N {
-        return SmallVec::from_vec(items.enumerate().map(|(at, item)| convert(at, item)).collect());
-    }
-    for (at, place) in inline.iter_mut().enumerate() {
-        let Some(item) = items.next() else { break };
-        *place = convert(at, item);
-    }
-    SmallVec::from_buf_and_len(inline, count)
-}
-
 impl Body {
     /// Makes an op that is in no block yet. Attributes that have a default and are not given get it.
     pub fn create_op(&mut self, mut state: OpState) -> OpId {
@@ -61,8 +44,8 @@ impl Body {
     #[inline]
     pub(crate) fn append_leaf<O, R>(&mut self, block: BlockId, leaf: Leaf<O, R>) -> OpId
     where
-        O: ExactSizeIterator<Item = ValueId> + Clone,
-        R: ExactSizeIterator<Item = Type>,
+        O: Iterator<Item = ValueId>,
+        R: Iterator<Item = Type>,
     {
         let op = self.create_leaf(leaf);
         self.link_last(op, block);
@@ -72,19 +55,16 @@ impl Body {
     #[inline(always)]
     fn create_leaf<O, R>(&mut self, leaf: Leaf<O, R>) -> OpId
     where
-        O: ExactSizeIterator<Item = ValueId> + Clone,
-        R: ExactSizeIterator<Item = Type>,
+        O: Iterator<Item = ValueId>,
+        R: Iterator<Item = Type>,
     {
         let Body { ops, values, uses, .. } = self;
-        ops.insert_with_key(|op| Op {
+        // Filled in place, since an op is slow to move.
+        let op = ops.insert_with_key(|_| Op {
             spec: leaf.spec,
-            operand_uses: mapped(leaf.operands.clone(), |index, value| {
-                uses.link(&mut values[value].uses, op, index)
-            }),
-            operands: mapped(leaf.operands, |_, value| value),
-            results: mapped(leaf.result_types, |index, ty| {
-                values.insert(Value::new(ty, Def::Result(op, index as u32)))
-            }),
+            operands: SmallVec::new(),
+            operand_uses: SmallVec::new(),
+            results: SmallVec::new(),
             attrs: leaf.attrs,
             rare: None,
             origin: leaf.origin,
@@ -92,6 +72,16 @@ impl Body {
             previous: None,
             next: None,
             order: 0,
-        })
+        });
+        let data = &mut ops[op];
+        for (index, value) in leaf.operands.enumerate() {
+            data.operands.push(value);
+            data.operand_uses.push(uses.link(&mut values[value].uses, op, index));
+        }
+        for (index, ty) in leaf.result_types.enumerate() {
+            data.results
+                .push(values.insert_with_key(|_| Value::new(ty, Def::Result(op, index as u32))));
+        }
+        op
     }
 }

@@ -7,6 +7,7 @@ mod copy;
 mod create;
 mod definitions;
 mod layout;
+mod name_hint;
 mod query;
 mod state;
 mod symbol_hints;
@@ -17,6 +18,7 @@ pub use copy::Mapping;
 pub(crate) use create::Leaf;
 pub use definitions::{Definition, Definitions};
 pub use layout::InsertPoint;
+pub(crate) use name_hint::{NameHint, Padded};
 pub use state::{Foreign, OpState, Piece};
 pub use uses::Use;
 pub use view::OpRef;
@@ -62,7 +64,7 @@ pub enum Def {
 #[derive(Debug)]
 struct Op {
     spec: &'static OpSpec,
-    operands: SmallVec<[ValueId; 2]>,
+    operands: SmallVec<[ValueId; 3]>,
     operand_uses: SmallVec<[UseId; 4]>,
     results: SmallVec<[ValueId; 2]>,
     attrs: Attrs,
@@ -124,13 +126,13 @@ struct Value {
     ty: Type,
     def: Def,
     uses: UseList,
-    name: Option<Name>,
+    name: NameHint,
 }
 
 impl Value {
-    #[inline]
+    #[inline(always)]
     fn new(ty: Type, def: Def) -> Value {
-        Value { ty, def, uses: UseList::default(), name: None }
+        Value { ty, def, uses: UseList::default(), name: NameHint::NONE }
     }
 }
 
@@ -265,11 +267,20 @@ impl Body {
     }
 
     /// The name that the source gave the value, without its `%`.
-    pub fn value_name(&self, value: ValueId) -> Option<&Name> {
-        self.values[value].name.as_ref()
+    pub fn value_name(&self, value: ValueId) -> Option<&str> {
+        self.values[value].name.get()
     }
 
-    pub fn set_value_name(&mut self, value: ValueId, name: Option<Name>) {
+    pub fn set_value_name(&mut self, value: ValueId, name: &str) {
+        self.name_value(value, NameHint::new(name));
+    }
+
+    pub fn copy_value_name(&mut self, from: ValueId, to: ValueId) {
+        self.name_value(to, self.values[from].name.clone());
+    }
+
+    #[inline(always)]
+    pub(crate) fn name_value(&mut self, value: ValueId, name: NameHint) {
         self.values[value].name = name;
     }
 
@@ -316,7 +327,11 @@ impl Body {
     }
 
     pub fn add_argument(&mut self, block: BlockId, ty: Type) -> ValueId {
-        self.insert_argument(block, self.blocks[block].arguments.len(), ty)
+        let arguments = &mut self.blocks[block].arguments;
+        let value =
+            self.values.insert(Value::new(ty, Def::Argument(block, arguments.len() as u32)));
+        arguments.push(value);
+        value
     }
 
     pub fn insert_argument(&mut self, block: BlockId, index: usize, ty: Type) -> ValueId {

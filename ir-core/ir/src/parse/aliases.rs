@@ -162,6 +162,7 @@ impl Parser<'_> {
         self.locate(Located::Op(op), Trailing::Later(span));
     }
 
+    #[inline]
     pub(super) fn locate(&mut self, target: Located, location: Trailing) {
         match (location, target) {
             (Trailing::None, _) => {}

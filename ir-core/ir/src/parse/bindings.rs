@@ -1,47 +1,52 @@
 //! The value names that are in scope: a hash table whose entries leave in the reverse of their order.
 
-use super::lexer::word_at;
+use super::window::{SALTS, WIDTH, Window, mix};
+use crate::body::{NameHint, Padded};
 use crate::{Span, ValueId};
+use std::hash::BuildHasher;
 
-/// A name with its result number. Most names fit `head`, and so compare as one number.
+/// A name without its `%`, and its result number. Most names fit `head`, and so compare in one step.
 #[derive(Clone, Copy, Eq)]
 pub(super) struct Key<'a> {
-    head: u64,
-    tail: &'a [u8],
+    head: Window,
+    /// The whole name, if `head` cannot hold it.
+    long: Option<&'a str>,
     pub number: u32,
 }
 
 impl<'a> Key<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(text: &'a str, span: Span, number: u32) -> Key<'a> {
-        let (bytes, name) = (text.as_bytes(), span.range());
-        let tail = bytes.get(name.start + 8..name.end).unwrap_or_default();
-        Key { head: word_at(bytes, name.start, name.len()), tail, number }
+        let name = span.start as usize + 1..span.end as usize;
+        let head = Window::at(text.as_bytes(), name.start).first(name.len());
+        Key { head, long: if name.len() > WIDTH { text.get(name) } else { None }, number }
     }
 
-    /// Its upper bits are well mixed.
-    #[inline]
-    fn scrambled(&self) -> u64 {
-        let start = mix(u64::from(self.number), self.head);
-        if self.tail.is_empty() {
-            return mix(start, 0);
+    #[inline(always)]
+    pub fn name(&self) -> NameHint {
+        match self.long {
+            None => NameHint::Short(Padded(self.head.bytes())),
+            Some(name) => NameHint::Long(name.into()),
         }
-        let starts = (0..self.tail.len()).step_by(8);
-        mix(starts.fold(start, |hash, at| mix(hash, word_at(self.tail, at, 8))), 0)
+    }
+
+    #[inline(always)]
+    fn scrambled(&self) -> u64 {
+        let [low, high] = self.head.words();
+        let high = if let Some(name) = self.long { hash_of_long(name) } else { high };
+        mix(mix(low ^ SALTS[0], high ^ SALTS[1]) ^ u64::from(self.number), SALTS[0])
     }
 }
 
-/// One step of a quick hash.
-#[inline]
-pub(super) fn mix(hash: u64, word: u64) -> u64 {
-    (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+#[inline(never)]
+fn hash_of_long(name: &str) -> u64 {
+    rustc_hash::FxBuildHasher.hash_one(name)
 }
 
 impl PartialEq for Key<'_> {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        (self.head, self.number, self.tail.len()) == (other.head, other.number, other.tail.len())
-            && (self.tail.is_empty() || self.tail == other.tail)
+        (self.head, self.number, self.long) == (other.head, other.number, other.long)
     }
 }
 
@@ -78,14 +83,14 @@ pub(super) struct Bindings<'a> {
 }
 
 impl<'a> Bindings<'a> {
-    #[inline]
+    #[inline(always)]
     fn bucket(&self, hash: u32) -> usize {
-        ((u64::from(hash) * self.buckets.len() as u64) >> 32) as usize
+        hash as usize & self.buckets.len().wrapping_sub(1)
     }
 
     #[inline(always)]
     pub fn get(&self, key: Key<'_>) -> Option<Binding> {
-        let bucket = self.bucket((key.scrambled() >> 32) as u32);
+        let bucket = self.bucket(key.scrambled() as u32);
         let mut entry = self.entries.get(*self.buckets.get(bucket)? as usize)?;
         while entry.key != key {
             entry = self.entries.get(entry.older as usize)?;
@@ -99,7 +104,7 @@ impl<'a> Bindings<'a> {
         if self.entries.len() * 2 >= self.buckets.len() {
             self.grow();
         }
-        let hash = (key.scrambled() >> 32) as u32;
+        let hash = key.scrambled() as u32;
         let bucket = self.bucket(hash);
         let older = std::mem::replace(&mut self.buckets[bucket], self.entries.len() as u32);
         self.entries.push(Entry { key, binding, older, hash });

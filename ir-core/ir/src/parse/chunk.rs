@@ -1,7 +1,7 @@
 //! The entry points of the parser, and the top level of a text.
 
 use super::{AliasDefinition, Aliases, Index, Parser, Tok};
-use crate::{Attr, Body, Cancel, Checked, Diagnostic, Registry, Span, Type, limits};
+use crate::{Attr, Body, Cancel, Checked, Diagnostic, OpId, Registry, Span, Type, limits};
 use std::ops::Range;
 
 #[derive(Clone, Default)]
@@ -24,13 +24,16 @@ pub struct Parsed {
     pub aliases: Vec<AliasDefinition>,
     /// False if reading was cut short or braces do not match, so that verifying would mislead.
     pub is_whole: bool,
+    /// For [`crate::VerifyOptions::proven`], as long as `body` is not changed.
+    pub proven: Vec<OpId>,
 }
 
 impl Parsed {
     /// The result of a reader that records no names.
     pub fn new(body: Body, diagnostics: Vec<Diagnostic>) -> Parsed {
         let is_whole = !diagnostics.iter().any(Diagnostic::is_error);
-        Parsed { body, diagnostics, index: Index::default(), aliases: Vec::new(), is_whole }
+        let (index, aliases, proven) = Default::default();
+        Parsed { body, diagnostics, index, aliases, is_whole, proven }
     }
 
     pub fn has_errors(&self) -> bool {
@@ -47,7 +50,8 @@ pub fn parse(text: &str, registry: &Registry, options: &ParseOptions<'_>) -> Par
     let mut parser = Parser::new(text, registry, options);
     parser.reserve();
     parser.top_level();
-    let Parser { mut body, mut diagnostics, mut index, aliases, halted, scopes, .. } = parser;
+    let Parser { mut body, mut diagnostics, mut index, aliases, halted, scopes, proven, .. } =
+        parser;
     let mut ops = body.top_level();
     let only = ops.next().filter(|&op| ops.next().is_none() && body.op(op).is("builtin.module"));
     drop(ops);
@@ -60,7 +64,7 @@ pub fn parse(text: &str, registry: &Registry, options: &ParseOptions<'_>) -> Par
     index.finish();
     body.definitions.is_whole = options.aliases.is_none();
     let is_whole = !halted && !scopes.is_unbalanced;
-    Parsed { body, diagnostics, index, aliases: aliases.definitions, is_whole }
+    Parsed { body, diagnostics, index, aliases: aliases.definitions, is_whole, proven }
 }
 
 pub(crate) fn parse_alone<T>(
@@ -106,15 +110,15 @@ pub fn split_chunks(text: &str) -> Vec<Range<usize>> {
 impl Parser<'_> {
     /// Most lines hold one op and define one name, which is near enough to spare the arenas from growing.
     fn reserve(&mut self) {
-        let count = |byte: u8| {
-            memchr::memchr_iter(byte, self.text.as_bytes()).count().min(self.text.len() / 4)
-        };
-        let names = count(b'%');
-        let ops = count(b'\n').min(names);
-        self.body.reserve(ops, names - ops / 2);
-        self.body.reserve_regions(count(b'{').min(ops / 4));
+        let count = |byte: u8| memchr::memchr_iter(byte, self.text.as_bytes()).count();
+        // Like sizes let one unit's memory, which is still in the processor's cache, serve the next.
+        let lines = count(b'\n').min(self.text.len() / 16);
+        let ops = if lines < 1024 { lines.next_power_of_two() } else { lines };
+        self.body.reserve(ops, 2 * ops);
+        self.body.reserve_regions(ops / 4);
+        self.proven.reserve(ops);
         if self.options.index {
-            self.index.occurrences.reserve_exact(names + 4);
+            self.index.occurrences.reserve_exact(count(b'%').min(self.text.len() / 4) + 4);
             self.index.extents.set_capacity(ops + 1);
         }
     }

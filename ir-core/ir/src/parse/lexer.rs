@@ -1,5 +1,6 @@
 //! MLIR's tokens. Keywords and names of integer types are bare identifiers.
 
+use super::window::{WIDTH, Window};
 use crate::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,36 +98,12 @@ pub struct Lexer<'a> {
     at: usize,
 }
 
-const BARE: u8 = 1;
-const SUFFIX: u8 = 2;
-
-static CLASSES: [u8; 256] = {
-    let mut classes = [0; 256];
-    let mut byte = 0;
-    while byte < 128 {
-        if (byte as u8).is_ascii_alphanumeric() || matches!(byte as u8, b'_' | b'$' | b'.') {
-            classes[byte] = BARE | SUFFIX;
-        }
-        byte += 1;
-    }
-    classes[b'-' as usize] = SUFFIX;
-    classes
-};
-
 /// Whether `text` can be written without quotes.
 pub fn is_bare_identifier(text: &[u8]) -> bool {
     matches!(text.first(), Some(b'a'..=b'z' | b'A'..=b'Z' | b'_'))
-        && text.iter().all(|&byte| CLASSES[byte as usize] & BARE != 0)
-}
-
-/// The first `length` bytes at `at` as a number, or the first eight if that is less.
-#[inline]
-pub(super) fn word_at(bytes: &[u8], at: usize, length: usize) -> u64 {
-    let word = match bytes[at..].first_chunk() {
-        Some(&word) => u64::from_le_bytes(word),
-        None => bytes[at..].iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
-    };
-    if length >= 8 { word } else { word & ((1 << (8 * length)) - 1) }
+        && text
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.'))
 }
 
 impl<'a> Lexer<'a> {
@@ -140,7 +117,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The end of the `%name` that starts at `at`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value_name_end(text: &str, at: usize) -> usize {
         let mut lexer = Lexer { text, at: at + 1 };
         lexer.suffix(Tok::Percent);
@@ -152,18 +129,16 @@ impl<'a> Lexer<'a> {
         self.text.as_bytes().get(self.at + ahead).copied().unwrap_or(0)
     }
 
-    #[inline]
-    fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) {
-        let (bytes, mut at) = (self.text.as_bytes(), self.at);
-        while at < bytes.len() && wanted(bytes[at]) {
-            at += 1;
+    /// `run` counts the bytes to skip at the start of a window.
+    #[inline(always)]
+    fn skip_run(&mut self, run: impl Fn(Window) -> usize) {
+        loop {
+            let length = run(Window::at(self.text.as_bytes(), self.at));
+            self.at += length;
+            if length < WIDTH {
+                return;
+            }
         }
-        self.at = at;
-    }
-
-    #[inline]
-    fn skip_class(&mut self, class: u8) {
-        self.skip_while(|byte| CLASSES[byte as usize] & class != 0);
     }
 
     #[inline]
@@ -171,7 +146,10 @@ impl<'a> Lexer<'a> {
         self.at += usize::from(self.byte(0) == b' ');
         while !matches!(self.byte(0), b'!'..=b'.' | b'0'..=b'~') {
             match self.byte(0) {
-                b'\n' => self.skip_indentation(),
+                b'\n' => {
+                    self.at += 1;
+                    self.skip_run(Window::spaces);
+                }
                 b' ' | b'\t' | b'\r' | 0 if self.at < self.text.len() => self.at += 1,
                 b'/' if self.byte(1) == b'/' => {
                     let rest = &self.text.as_bytes()[self.at..];
@@ -179,18 +157,6 @@ impl<'a> Lexer<'a> {
                 }
                 0xEF if self.text[self.at..].starts_with('\u{feff}') => self.at += 3,
                 _ => return,
-            }
-        }
-    }
-
-    #[inline]
-    fn skip_indentation(&mut self) {
-        self.at += 1;
-        while let Some(&word) = self.text.as_bytes()[self.at..].first_chunk() {
-            let others = u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8]);
-            self.at += others.trailing_zeros() as usize / 8;
-            if others != 0 {
-                return;
             }
         }
     }
@@ -214,7 +180,7 @@ impl<'a> Lexer<'a> {
         self.at += 1;
         match first {
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
-                self.skip_class(BARE);
+                self.skip_run(|window| window.name_bytes(false));
                 Tok::Bare
             }
             b'0'..=b'9' => self.number(first),
@@ -225,7 +191,7 @@ impl<'a> Lexer<'a> {
             b'#' => self.suffix(Tok::Hash),
             b'@' if self.eat("\"") => self.string(Tok::At),
             b'@' if self.byte(0).is_ascii_alphabetic() || self.byte(0) == b'_' => {
-                self.skip_class(BARE);
+                self.skip_run(|window| window.name_bytes(false));
                 Tok::At
             }
             b'"' => self.string(Tok::String),
@@ -267,28 +233,28 @@ impl<'a> Lexer<'a> {
     fn suffix(&mut self, kind: Tok) -> Tok {
         let start = self.at;
         if self.byte(0).is_ascii_digit() {
-            self.skip_while(|byte| byte.is_ascii_digit());
+            self.skip_run(Window::digits);
         } else {
-            self.skip_class(SUFFIX);
+            self.skip_run(|window| window.name_bytes(true));
         }
         if self.at == start { Tok::Error } else { kind }
     }
 
     fn number(&mut self, first: u8) -> Tok {
         if first == b'0' && self.byte(0) == b'x' && self.byte(1).is_ascii_hexdigit() {
-            self.at += 1;
-            self.skip_while(|byte| byte.is_ascii_hexdigit());
+            let digits = self.text.as_bytes()[self.at + 1..].iter();
+            self.at += 1 + digits.take_while(|byte| byte.is_ascii_hexdigit()).count();
             return Tok::Int;
         }
-        self.skip_while(|byte| byte.is_ascii_digit());
+        self.skip_run(Window::digits);
         if !self.eat(".") {
             return Tok::Int;
         }
-        self.skip_while(|byte| byte.is_ascii_digit());
+        self.skip_run(Window::digits);
         let sign = usize::from(matches!(self.byte(1), b'+' | b'-'));
         if matches!(self.byte(0), b'e' | b'E') && self.byte(1 + sign).is_ascii_digit() {
             self.at += 1 + sign;
-            self.skip_while(|byte| byte.is_ascii_digit());
+            self.skip_run(Window::digits);
         }
         Tok::Float
     }

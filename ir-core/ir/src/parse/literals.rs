@@ -1,7 +1,8 @@
 //! Knows types and attributes such as `memref<4xf32>` by their text, since IR spells a few again and again.
 
 use super::Parser;
-use super::phrases::{MAX_BYTES, MAX_DEPTH};
+use super::line::MAX_BYTES;
+use super::phrases::MAX_DEPTH;
 use crate::{Attr, Checked, Type};
 use std::cell::RefCell;
 use std::hash::BuildHasher;

@@ -12,6 +12,7 @@ mod generic;
 mod index;
 mod instance;
 mod lexer;
+mod line;
 mod literals;
 mod location;
 mod number;
@@ -24,6 +25,7 @@ mod trailer;
 mod types;
 mod unparsed;
 mod unparsed_layout;
+mod window;
 
 pub use aliases::{Alias, AliasDefinition, Aliases};
 pub(crate) use chunk::parse_alone;
@@ -34,7 +36,7 @@ pub use region::Argument;
 pub use scope::Operand;
 pub use signature::Signature;
 
-use crate::{Body, Checked, Diagnostic, Name, Registry, Scratch, Span, limits};
+use crate::{Body, Checked, Diagnostic, Name, OpId, Registry, Scratch, Span, limits};
 
 /// What encloses a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +69,8 @@ pub struct Parser<'a> {
     depth: u32,
     options: &'a ParseOptions<'a>,
     pub registry: &'a Registry,
-    /// The IR so far. Hooks may add blocks and ops to the regions that they have read.
+    /// The IR so far. Hooks may add blocks and ops to the regions that they have read, but must leave
+    /// the written ones as they are.
     pub body: Body,
     /// State that a dialect keeps while one text is read, such as the records being defined.
     pub scratch: Scratch,
@@ -76,7 +79,8 @@ pub struct Parser<'a> {
     aliases: aliases::Defined<'a>,
     scopes: scope::Scopes<'a>,
     frame: op::Frame<'a>,
-    line: phrases::Line,
+    line: line::Line,
+    proven: Vec<OpId>,
     /// Set at a limit or by cancellation: no recovery is tried.
     halted: bool,
 }
@@ -109,6 +113,7 @@ impl<'a> Parser<'a> {
             scopes: Default::default(),
             frame: Default::default(),
             line: Default::default(),
+            proven: Vec::new(),
             halted: false,
         }
     }

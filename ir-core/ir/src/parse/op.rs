@@ -54,9 +54,9 @@ impl<'a> Parser<'a> {
         let starts_name = |c: char| c.is_ascii_alphabetic() || c == '"';
         let recalled = match self.token().kind {
             Tok::Percent if has_one_result && self.text[end + 3..].starts_with(starts_name) => {
-                self.recall_phrase(block, end + 3, 1)
+                self.recall_phrase(block, end + 3, true)
             }
-            Tok::Bare | Tok::String => self.recall_phrase(block, start.start as usize, 0),
+            Tok::Bare | Tok::String => self.recall_phrase(block, start.start as usize, false),
             _ => Err(None),
         };
         let op = match recalled {

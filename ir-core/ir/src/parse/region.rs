@@ -95,6 +95,9 @@ impl Parser<'_> {
         if may_shadow {
             self.scopes.shadow_floor = self.frame.start;
         }
+        if self.frame.spec.is_none_or(|spec| spec.has(Trait::Isolated)) || self.frame.is_guessed {
+            self.scopes.dominance_floor = self.frame.start;
+        }
         let outcome = self.nested(|parser| {
             parser.blocks(region, arguments);
             Ok(())
@@ -154,6 +157,9 @@ impl Parser<'_> {
     }
 
     fn block_header(&mut self, region: RegionId) -> BlockId {
+        if self.body.entry_block(region).is_some() {
+            self.scopes.dominance_floor = self.span().start;
+        }
         let block = self.define_block();
         self.body.insert_block(block, region, None);
         let name = self.frame.custom_name.take();

@@ -43,6 +43,8 @@ pub(super) struct Scopes<'a> {
     labels: FxHashMap<&'a str, Label>,
     /// Names from before this offset may be defined again, since an op in between may be isolated.
     pub shadow_floor: u32,
+    /// Values in sight that are defined from this offset on dominate the op being read, and may be used by it.
+    pub dominance_floor: u32,
     /// The structure of regions or blocks is in doubt.
     pub is_unbalanced: bool,
     /// The text ended inside a region, and that is reported.
@@ -50,17 +52,17 @@ pub(super) struct Scopes<'a> {
 }
 
 impl Scopes<'_> {
-    /// The value that the name at `span` means, if it is defined above and not in doubt.
+    /// What the name at `span` means, if it is defined above and not in doubt.
     #[inline(always)]
-    pub fn certain_value(&self, text: &str, span: Span) -> Option<ValueId> {
-        let binding = self.values.get(Key::new(text, span, 0))?;
-        (!binding.is_doubtful).then_some(binding.value)
+    pub fn certain(&self, text: &str, span: Span) -> Option<Binding> {
+        self.values.get(Key::new(text, span, 0)).filter(|binding| !binding.is_doubtful)
     }
 }
 
 /// What [`Parser::close_scope`] restores.
 pub(super) struct Scope<'a> {
     names: NameScope,
+    dominance_floor: u32,
     labels: FxHashMap<&'a str, Label>,
 }
 
@@ -74,7 +76,8 @@ const MAX_SUGGESTIONS: usize = 20;
 
 impl<'a> Parser<'a> {
     pub(super) fn open_scope(&mut self) -> Scope<'a> {
-        Scope { names: self.open_names(), labels: std::mem::take(&mut self.scopes.labels) }
+        let labels = std::mem::take(&mut self.scopes.labels);
+        Scope { names: self.open_names(), dominance_floor: self.scopes.dominance_floor, labels }
     }
 
     /// Opens a scope for values alone.
@@ -89,6 +92,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn close_scope(&mut self, scope: Scope<'a>) {
         self.close_names(scope.names);
+        self.scopes.dominance_floor = scope.dominance_floor;
         let labels = std::mem::replace(&mut self.scopes.labels, scope.labels);
         if labels.is_empty() {
             return;
@@ -188,11 +192,11 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn await_definition(&mut self, operand: Operand, ty: &Type) -> Binding {
-        let (name, span) = (self.text_of(operand.span), operand.span);
+        let span = operand.span;
         let key = Key::new(self.text, span, operand.number);
         let fresh = |body: &mut crate::Body| {
             let value = body.pending_value(ty.clone());
-            body.set_value_name(value, name.get(1..).map(Into::into));
+            body.name_value(value, key.name());
             Binding { value, span, is_doubtful: false }
         };
         if let Some(first) =
@@ -245,20 +249,26 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn define(&mut self, span: Span, number: u32, value: ValueId) {
-        let (key, name) = (Key::new(self.text, span, number), self.text_of(span));
-        self.body.set_value_name(value, name.get(1..).map(Into::into));
+        let key = Key::new(self.text, span, number);
+        self.body.name_value(value, key.name());
         self.record(span, Named::Value(value), true);
         let previous = self.clash_of(key).filter(|_| number == 0);
         self.scopes.values.push(key, Binding { value, span, is_doubtful: previous.is_some() });
         if let Some(previous) = previous {
-            let error = Diagnostic::error(span, format!("redefinition of SSA value '{name}'"));
-            self.report(error.note(previous, "previously defined here"));
+            self.report_redefinition(span, previous);
         }
         if !self.scopes.pending.is_empty() || !self.scopes.waiting.is_empty() {
             self.fulfil(key, span, value);
         }
     }
 
+    #[cold]
+    fn report_redefinition(&mut self, span: Span, previous: Span) {
+        let message = format!("redefinition of SSA value '{}'", self.text_of(span));
+        self.report(Diagnostic::error(span, message).note(previous, "previously defined here"));
+    }
+
+    #[inline(never)]
     fn fulfil(&mut self, key: Key<'a>, span: Span, value: ValueId) {
         let awaited = self.scopes.pending.get(&key).copied();
         if awaited.is_some_and(|awaited| awaited.span.start < self.scopes.shadow_floor) {

@@ -1,7 +1,7 @@
 //! Pieces of syntax that many ops share: type lists and function signatures.
 
 use super::{Argument, Delimiter, Parser, Tok};
-use crate::spec::{OpSpec, Slot, Verdict};
+use crate::spec::{OpSpec, Slot};
 use crate::{Attr, Attrs, Checked, Span, Type};
 
 /// `(%a: i32 {attributes}, ...) -> (i32 {attributes})`
@@ -55,10 +55,7 @@ impl Parser<'_> {
 
     /// Refuses a declared attribute that breaks its constraint, in a dictionary written at `span`.
     pub fn check_inherent_attrs(&self, op: &OpSpec, attrs: &Attrs, span: Span) -> Checked {
-        let is_unmet = |slot: &&Slot| {
-            attrs.get(&slot.name).is_some_and(|it| slot.constraint.check_attr(it) == Verdict::Fails)
-        };
-        let unmet = op.attrs.iter().filter(is_unmet).min_by_key(|slot| &slot.name);
+        let unmet = op.unmet_attrs(attrs).min_by_key(|slot| &slot.name);
         let Some(Slot { name, constraint, .. }) = unmet else { return Ok(()) };
         let message = format!(
             "'{}' op attribute '{name}' failed to satisfy constraint: {}",

@@ -156,7 +156,7 @@ impl Namer<'_> {
     }
 
     fn source_name(&self, value: ValueId) -> Option<Name> {
-        self.options.keep_names.then(|| self.body.value_name(value).cloned()).flatten()
+        self.options.keep_names.then(|| self.body.value_name(value).map(Name::from)).flatten()
     }
 
     fn results(&mut self, op: OpId) {

@@ -44,7 +44,7 @@ impl<'a> Printer<'a> {
                 .body
                 .filter(|body| body.is_live_value(value))
                 .and_then(|body| body.value_name(value));
-            self.write(name.map_or("<<UNKNOWN SSA VALUE>>", |name| name));
+            self.write(name.unwrap_or("<<UNKNOWN SSA VALUE>>"));
             return None;
         };
         let member = *member;

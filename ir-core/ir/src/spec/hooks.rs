@@ -51,7 +51,7 @@ hook_set!(OpHooks, OpBinding, {
     print: fn(&mut Printer<'_>, OpRef<'_>),
     /// False prints the op in generic form, where its custom syntax would lose something.
     fits_syntax: fn(OpRef<'_>) -> bool,
-    /// Conditions on the slots' types that are checked before the traits, like a `PredOpTrait`.
+    /// Conditions on the op's own types and attributes alone, checked before the traits like a `PredOpTrait`.
     predicates: fn(OpRef<'_>) -> Checked,
     /// Runs after the declared checks, before the ops inside are verified.
     verify: fn(OpRef<'_>) -> Checked,

@@ -182,6 +182,13 @@ impl OpSpec {
         self.hooks.interfaces.iter().find_map(|interface| interface.downcast_ref())
     }
 
+    /// The declared attributes among `attrs` that break their constraints.
+    pub fn unmet_attrs<'a>(&'a self, attrs: &'a Attrs) -> impl Iterator<Item = &'a Slot> {
+        self.attrs.iter().filter(|slot| {
+            attrs.get(&slot.name).is_some_and(|it| slot.constraint.check_attr(it) == Verdict::Fails)
+        })
+    }
+
     #[inline]
     pub(crate) fn add_defaults(&self, attrs: &mut Attrs) {
         for slot in self.attrs.iter().filter(|slot| slot.arity != Arity::Optional) {

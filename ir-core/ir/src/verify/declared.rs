@@ -96,11 +96,12 @@ fn segments(op: OpRef<'_>, name: &str, noun: &str, slots: Option<usize>, count: 
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn parent(op: OpRef<'_>) -> Checked {
     if op.spec.parents.is_empty() { Ok(()) } else { listed_parent(op) }
 }
 
+#[inline(never)]
 fn listed_parent(op: OpRef<'_>) -> Checked {
     let allowed = &op.spec.parents;
     let fits = |parent: OpRef<'_>| {
@@ -133,20 +134,10 @@ fn single_block(op: OpRef<'_>) -> Checked {
 }
 
 fn attributes(op: OpRef<'_>) -> Checked {
-    let mut unmet: Option<&Slot> = None;
-    let mut missing: Option<&Slot> = None;
-    for slot in &op.spec.attrs {
-        match op.attr(&slot.name) {
-            // MLIR looks for missing attributes by name, and checks the others as they are declared.
-            None if !slot.may_be_omitted() => {
-                missing = missing.filter(|earlier| earlier.name < slot.name).or(Some(slot));
-            }
-            Some(attr) if slot.constraint.check_attr(attr) == Verdict::Fails => {
-                unmet = unmet.or(Some(slot))
-            }
-            _ => {}
-        }
-    }
+    // MLIR looks for missing attributes by name, and checks the others as they are declared.
+    let is_missing = |slot: &&Slot| !slot.may_be_omitted() && op.attr(&slot.name).is_none();
+    let missing = op.spec.attrs.iter().filter(is_missing).min_by_key(|slot| &slot.name);
+    let unmet = op.spec.unmet_attrs(op.attrs()).next();
     match (missing, unmet) {
         (Some(slot), _) => Err(op.error(format!("requires attribute '{}'", slot.name))),
         (_, Some(Slot { name, constraint, .. })) => Err(op.error(format!(

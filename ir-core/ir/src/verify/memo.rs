@@ -18,9 +18,7 @@ impl Signature {
     /// its regions.
     #[inline(always)]
     pub fn of(op: OpRef<'_>) -> Option<Signature> {
-        let reads_more =
-            op.has(Trait::Symbol) || op.has(Trait::OptionalSymbol) || op.has(Trait::Unknown);
-        if reads_more || op.spec.hooks.predicates.is_some() {
+        if op.has(Trait::Symbol) || op.has(Trait::OptionalSymbol) || op.has(Trait::Unknown) {
             return None;
         }
         let mut signature = Signature(0);

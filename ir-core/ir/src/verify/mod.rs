@@ -23,6 +23,8 @@ pub struct VerifyOptions<'a> {
     pub registry: Option<&'a Registry>,
     /// As `mlir-opt`: one error for each function, and types of unknown dialects are compared as text.
     pub first_error_only: bool,
+    /// Ops that are known to meet their declarations, with operands that dominate them, in the order of the text.
+    pub proven: &'a [OpId],
     pub cancel: Cancel,
 }
 
@@ -37,6 +39,8 @@ struct Verifier<'a> {
     symbol_users: Vec<OpId>,
     dominance: Dominance,
     enclosing: Vec<uses::Level>,
+    /// Those of [`VerifyOptions::proven`] that are yet to come.
+    proven: &'a [OpId],
 }
 
 /// Verifies `root` and everything in it.
@@ -109,6 +113,12 @@ pub fn verify_attributes(op: OpRef<'_>, registry: &Registry) -> Checked {
     Ok(())
 }
 
+/// Whether an op with the same types and attributes has met its declaration on this thread.
+#[inline]
+pub(crate) fn is_familiar(op: OpRef<'_>) -> bool {
+    memo::Signature::of(op).is_some_and(memo::Signature::has_passed)
+}
+
 fn is_doubtful(op: OpRef<'_>) -> bool {
     op.foreign().is_some_and(Foreign::is_doubtful)
 }
@@ -127,6 +137,7 @@ impl<'a> Verifier<'a> {
             symbol_users,
             dominance,
             enclosing,
+            proven: options.proven,
         }
     }
 
@@ -201,16 +212,29 @@ impl<'a> Verifier<'a> {
 
     /// A shortcut through [`Self::op`] for the usual op: valid, like an earlier one, with nothing inside.
     #[inline]
-    fn is_routine(&self, op: OpRef<'_>) -> bool {
-        let hooks = &op.spec.hooks;
-        op.is_leaf()
+    fn is_routine(&mut self, op: OpRef<'a>) -> bool {
+        let (hooks, is_proven) = (&op.spec.hooks, self.proven.first() == Some(&op.id));
+        self.proven = &self.proven[usize::from(is_proven)..];
+        let is_routine = op.is_leaf()
             && self.failed.is_empty()
             && hooks.verify_symbols.is_none()
-            && op.operands().iter().all(|&value| self.is_defined_above(op, value))
-            && memo::Signature::of(op).is_some_and(memo::Signature::has_passed)
+            && (is_proven || self.is_like_a_valid_op(op))
             && declared::parent(op).is_ok()
             && traits::position(op).is_ok()
-            && hooks.verify.is_none_or(|hook| hook(op).is_ok())
+            && hooks.verify.is_none_or(|hook| hook(op).is_ok());
+        let late_errors = self.late_errors.len();
+        debug_assert!(
+            !(is_routine && is_proven)
+                || (self.op(op, true) && self.late_errors.len() == late_errors),
+            "a parse hook changed '{}'",
+            op.name()
+        );
+        is_routine
+    }
+
+    #[inline]
+    fn is_like_a_valid_op(&self, op: OpRef<'_>) -> bool {
+        op.operands().iter().all(|&value| self.is_defined_above(op, value)) && is_familiar(op)
     }
 
     /// `is_in_sound`: no op around this one is faulty. Answers whether all is valid.

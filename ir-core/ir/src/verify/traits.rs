@@ -34,8 +34,12 @@ pub(super) fn check(op: OpRef<'_>) -> Checked {
 }
 
 /// The checks that read the op's surroundings.
-#[inline]
+#[inline(always)]
 pub(super) fn position(op: OpRef<'_>) -> Checked {
+    if op.has(Trait::Terminator) || op.has(Trait::Branch) { end_of_block(op) } else { Ok(()) }
+}
+
+fn end_of_block(op: OpRef<'_>) -> Checked {
     let is_misplaced = op.has(Trait::Terminator) && op.body.next_op(op.id).is_some();
     require!(op, !is_misplaced, "must be the last operation in the parent block");
     if op.has(Trait::Branch) {

@@ -111,7 +111,7 @@ fn header(unit: UnitRef<'_>, op: OpRef<'_>) -> String {
 
 fn of_value(unit: UnitRef<'_>, value: ValueId, cancel: &Cancel) -> Vec<HoverPart> {
     let body = unit.body();
-    let name = body.value_name(value).map_or("", |name| name);
+    let name = body.value_name(value).unwrap_or("");
     let ty = body.ty(value);
     let mut parts = vec![mlir(if ty.is_unknown() {
         format!("%{name}")

@@ -24,7 +24,7 @@ struct Reading<'a> {
 }
 
 impl Refresh<'_> {
-    /// Leaves the units that did not find a symbol among the earlier ones to [`Self::verify`].
+    /// The units that did not find a symbol among the earlier ones are verified again at the end.
     pub(super) fn read_first(&mut self, text: &Arc<String>) {
         let mut texts = self.recut(text, true);
         self.parse_aliases(&mut texts);
@@ -45,16 +45,20 @@ impl Refresh<'_> {
             parsed,
             indexed: RwLock::new((0, SymbolIndex::empty(&self.document.structure))),
         };
-        let shares = parallel::map(vec![(); parallel::threads()], |()| reading.take_part());
+        let shares = parallel::together(|| reading.take_part());
+        reading.extend_index();
+        let (_, symbols) = reading.indexed.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.document.symbols = symbols.into();
         let mut units = Vec::new();
         for (index, unit, is_verified) in shares.into_iter().flatten() {
-            if is_verified {
+            if is_verified && !unit.reads.missed_a_symbol() {
                 self.parsed.remove(&index);
             }
             units.push((index, unit));
         }
         units.sort_by_key(|(index, _)| *index);
         self.document.slots.set_units(units);
+        self.verify(self.parsed.iter().copied().collect());
     }
 }
 

@@ -45,7 +45,7 @@ impl Document {
             has_new_symbols: false,
         };
         match refresh.texts_within_cuts() {
-            Some(texts) => refresh.parse(texts),
+            Some(texts) => refresh.update(texts),
             None => {
                 let (whole, is_given) = self.text.whole();
                 let is_large_and_new = whole.len() >= LARGE_BYTES && self.slots.len() == 0;
@@ -53,11 +53,10 @@ impl Document {
                     refresh.read_first(&whole);
                 } else {
                     let texts = refresh.recut(&whole, is_given);
-                    refresh.parse(texts);
+                    refresh.update(texts);
                 }
             }
         }
-        refresh.verify();
         let is_done = !cancel.is_cancelled();
         if is_done {
             *self = refresh.document;
@@ -116,9 +115,16 @@ impl Refresh<'_> {
         texts
     }
 
-    fn parse(&mut self, mut texts: Texts) {
+    fn update(&mut self, mut texts: Texts) {
         let has_new_aliases = self.parse_aliases(&mut texts);
         self.parse_ops(texts, has_new_aliases);
+        let Document { slots, structure, .. } = &self.document;
+        if self.is_recut || self.has_new_symbols {
+            self.document.symbols = Arc::new(SymbolIndex::of(slots, structure));
+            self.verify((0..self.document.slots.len()).collect());
+        } else {
+            self.verify(self.parsed.iter().copied().collect());
+        }
     }
 
     /// The unit parsed anew, if it has new text or an alias that it read has changed.
@@ -195,16 +201,9 @@ impl Refresh<'_> {
         self.install(parsed);
     }
 
-    fn verify(&mut self) {
-        if self.is_recut || self.has_new_symbols {
-            self.document.symbols =
-                Arc::new(SymbolIndex::of(&self.document.slots, &self.document.structure));
-        }
+    /// Of the `candidates`, verifies those that were parsed, or would now find other symbols.
+    fn verify(&mut self, candidates: Vec<usize>) {
         let document = &self.document;
-        let candidates = match self.is_recut || self.has_new_symbols {
-            true => (0..document.slots.len()).collect(),
-            false => self.parsed.iter().copied().collect(),
-        };
         let verify = |index: usize| {
             let (slot, reader) = (document.slots.get(index), document.reader(index));
             let old = &slot.unit;

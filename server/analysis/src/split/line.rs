@@ -47,32 +47,42 @@ static IS_NOTABLE: [bool; 256] = {
 pub(super) struct Lines<'a> {
     text: &'a str,
     offset: usize,
+    /// The first `"` or CR after the start of the last line that was searched for one.
+    plain_until: usize,
+    /// Where skipping last stopped. To try again before it would be quadratic where lines end in CR alone.
+    obstacle: usize,
 }
 
 pub(super) fn lines(text: &str, offset: usize) -> Lines<'_> {
-    Lines { text, offset }
+    Lines { text, offset, plain_until: 0, obstacle: 0 }
 }
 
 impl Lines<'_> {
     /// Passes over lines that close fewer than `open` braces, and gives their [`Line::delta`]. It stops
     /// at a line with a comment, or with a string before a brace.
     pub fn skip_inside(&mut self, open: i64) -> i64 {
-        let rest = self.text.as_bytes().get(self.offset..).unwrap_or_default();
-        let (mut delta, mut after, mut skipped) = (0, 0, (0, 0));
-        for at in memchr::memchr3_iter(b'{', b'}', b'/', rest) {
-            if let Some(end) = memchr::memrchr(b'\n', &rest[after..at]) {
-                after += end + 1;
-                skipped = (after, delta);
+        let (text, start) = (self.text.as_bytes(), self.offset);
+        if !(self.obstacle..text.len()).contains(&start) {
+            return 0;
+        }
+        let step = |byte: &u8| i64::from(*byte == b'{') - i64::from(*byte == b'}');
+        let line_start =
+            |at: usize| memchr::memrchr(b'\n', &text[start..at]).map_or(start, |it| start + it + 1);
+        let (mut delta, mut stop) = (0, text.len());
+        for at in memchr::memchr3_iter(b'{', b'}', b'/', &text[start..]).map(|at| start + at) {
+            if at > self.plain_until {
+                let from = line_start(at);
+                let next = memchr::memchr2(b'"', b'\r', &text[from..]);
+                self.plain_until = next.map_or(text.len(), |next| from + next);
             }
-            delta += if rest[at] == b'{' { 1 } else { -1 };
-            let is_plain = memchr::memchr2(b'"', b'\r', &rest[after..at]).is_none();
-            if !is_plain || rest[at] == b'/' || open + delta == 0 {
+            if at > self.plain_until || text[at] == b'/' || open + delta + step(&text[at]) == 0 {
+                stop = at;
                 break;
             }
-            after = at + 1;
+            delta += step(&text[at]);
         }
-        self.offset += skipped.0;
-        skipped.1
+        (self.offset, self.obstacle) = (line_start(stop), stop);
+        delta - text[self.offset..stop].iter().map(step).sum::<i64>()
     }
 }
 

@@ -70,3 +70,69 @@ fn a_line_is_not_recalled_for_other_dialects() {
     assert!((0..4).all(|_| is_known(&registry)));
     assert!(!is_known(&ir::Registry::new()));
 }
+
+/// The same valid line stands where its operand does not reach, or where it may not stand.
+const PLACES: &str = r#"func.func @f(%x: i32, %c: i1) -> i32 {
+  %0 = arith.addi %x, %x : i32
+  cf.cond_br %c, ^left, ^right
+^left:
+  %1 = arith.addi %0, %0 : i32
+  return %1 : i32
+^right:
+  %2 = arith.addi %1, %1 : i32
+  return %2 : i32
+}
+func.func @g(%x: i32, %c: i1) -> i32 {
+  %0 = arith.addi %x, %x : i32
+  builtin.module {
+    %1 = arith.addi %0, %0 : i32
+    %2 = arith.addi %1, %1 : i32
+  }
+  return %0 : i32
+}
+func.func @h(%x: i32, %c: i1) -> i32 {
+  scf.if %c {
+    func.return %x : i32
+  }
+  func.return %x : i32
+}
+func.func @k(%x: i32) -> i64 {
+  func.return %x : i32
+}
+"#;
+
+#[test]
+fn a_recalled_line_is_verified_in_its_place() {
+    let registry = crate::registry();
+    let faults = |text: &str| {
+        let parsed = parse(text, &registry, &Default::default());
+        let options = ir::VerifyOptions { proven: &parsed.proven, ..Default::default() };
+        let found = ir::verify(&parsed.body, parsed.body.root(), &options);
+        (found.into_iter().map(|it| it.message).collect::<Vec<_>>(), parsed.proven.len())
+    };
+    for function in PLACES.split_inclusive("\n}\n") {
+        let (expected, _) = faults(&function.replace('\n', " //\n"));
+        assert_eq!(expected.len(), 1, "{function}");
+        let readings = [(); 4].map(|()| faults(function));
+        assert!(readings.iter().all(|(found, _)| *found == expected), "{readings:?}");
+        assert!(readings[3].1 > 0, "{function}");
+    }
+}
+
+#[test]
+fn names_of_any_length_are_told_apart_and_kept() {
+    let registry = crate::registry();
+    for length in 0..40 {
+        let [a, b] = ["a", "b"].map(|last| format!("%{}{last}", &"x$.-_".repeat(8)[..length]));
+        let text = format!(
+            "func.func @f({a}: i32, {b}: i32) -> i32 {{\n  %0 = arith.subi {b}, {a} : i32\n  \
+             %1 = arith.subi {a}, {a} : i32\n  return {b} : i32\n}}"
+        );
+        for _ in 0..3 {
+            let body = parse(&text, &registry, &Default::default()).body;
+            let options = PrintOptions { keep_names: true, ..Default::default() };
+            let function = body.top_level().next().unwrap();
+            assert_eq!(print(&body, function, &options).text.trim_end(), text);
+        }
+    }
+}

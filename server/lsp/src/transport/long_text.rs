@@ -3,6 +3,7 @@
 
 use serde_json::Value;
 use std::io::{Read, Take};
+use wide::u8x64;
 
 /// A shorter message is left alone, and a longer one is read in pieces of this size.
 pub(super) const PIECE_BYTES: usize = 64 << 10;
@@ -12,8 +13,6 @@ const HEAD_BYTES: usize = 4 << 10;
 const MAX_RESERVED_BYTES: u64 = 64 << 20;
 /// That of a surrogate pair.
 const LONGEST_ESCAPE: usize = 12;
-/// Most lines are shorter, and a copy of a fixed size needs no call.
-const LINE_BYTES: usize = 96;
 const STAND_IN: &str = "mlir-analyzer: the long text";
 
 pub(super) struct LongText(String);
@@ -69,18 +68,36 @@ fn escape(rest: &[u8]) -> Option<(char, usize)> {
     Some((plain, 2))
 }
 
+/// Adds to `text` what comes before the next quote or backslash, and gives the rest.
+#[inline(always)]
+fn copy_plain<'a>(mut rest: &'a [u8], text: &mut Vec<u8>) -> &'a [u8] {
+    // Most lines fit one block, and copying all of it needs neither a call nor a branch.
+    while let Some(block) = rest.first_chunk::<64>() {
+        let is = |wanted: u8| u8x64::from(*block).simd_eq(u8x64::splat(wanted));
+        let run = (is(b'"') | is(b'\\')).to_bitmask().trailing_zeros() as usize;
+        text.extend_from_slice(block);
+        rest = &rest[run..];
+        if run < block.len() {
+            text.truncate(text.len() - block.len() + run);
+            return rest;
+        }
+    }
+    let (plain, rest) = rest.split_at(memchr::memchr2(b'"', b'\\', rest).unwrap_or(rest.len()));
+    text.extend_from_slice(plain);
+    rest
+}
+
 /// Adds to `text` what `rest` spells, up to a quote, a faulty escape, or an escape that may be cut short
 /// because `has_more` bytes follow. Gives the bytes that are left.
+#[inline(never)]
 fn unescape<'a>(mut rest: &'a [u8], has_more: bool, text: &mut Vec<u8>) -> &'a [u8] {
     loop {
-        let run = memchr::memchr2(b'"', b'\\', rest).unwrap_or(rest.len());
-        let length = text.len() + run;
-        match rest.first_chunk::<LINE_BYTES>() {
-            Some(line) if run <= LINE_BYTES => text.extend_from_slice(line),
-            _ => text.extend_from_slice(&rest[..run]),
+        rest = copy_plain(rest, text);
+        if let Some(after) = rest.strip_prefix(b"\\n") {
+            text.push(b'\n');
+            rest = after;
+            continue;
         }
-        text.truncate(length);
-        rest = &rest[run..];
         match escape(rest).filter(|_| rest.len() >= LONGEST_ESCAPE || !has_more) {
             Some((decoded, escape_length)) => {
                 match u8::try_from(decoded) {

@@ -126,7 +126,7 @@ fn take_from_outside(body: &mut Body, op: OpId, value: ValueId) -> Option<()> {
         (function.id, function.entry_block(0)?, results_of(function)?.to_vec());
     let ty = Some(body.ty(value).clone()).filter(|ty| !ty.is_unknown())?;
     let argument = body.add_argument(entry, ty);
-    body.set_value_name(argument, body.value_name(value).cloned());
+    body.copy_value_name(value, argument);
     body.replace_all_uses(value, argument);
     retype(body, function, results);
     Some(())

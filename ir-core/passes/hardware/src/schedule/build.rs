@@ -51,8 +51,7 @@ pub(super) fn replace_loop(
     let [tested, arguments] =
         [0, 1].map(|region| rw.op(pipeline).region_arguments(region).to_vec());
     for ((&old, &new), &twin) in old_arguments.iter().zip(&arguments).zip(&tested) {
-        let name = rw.value_name(old).cloned();
-        rw.set_value_name(twin, name);
+        rw.copy_value_name(old, twin);
         rw.replace_all_uses(old, new);
     }
     rw.at_end(scf::block_of(rw.op(pipeline), 0));

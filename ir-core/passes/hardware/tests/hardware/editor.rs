@@ -31,9 +31,7 @@ fn ask(text: &str, word: &str) -> (String, Option<usize>) {
     let body = &parsed.body;
     let offset = text.rfind(word).unwrap() as u32 + 1;
     let op = parsed.index.op_at(offset);
-    let is_named = |value: &ir::ValueId| {
-        body.value_name(*value).map(|it| it.as_str()) == word.strip_prefix('%')
-    };
+    let is_named = |value: &ir::ValueId| body.value_name(*value) == word.strip_prefix('%');
     let value = op
         .filter(|_| word.starts_with('%'))
         .and_then(|op| body.op(op).operands().iter().copied().find(is_named));

@@ -196,7 +196,7 @@ impl Importer<'_> {
         frame.values[local.index()] = Some(value);
         let written = self.text(frame.source.locals[local.index()].span);
         if let Some(name) = written.strip_prefix('%').and_then(hint) {
-            self.body.set_value_name(value, Some(name));
+            self.body.set_value_name(value, &name);
         }
     }
 

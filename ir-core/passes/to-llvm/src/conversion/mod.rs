@@ -10,7 +10,6 @@ mod values;
 
 use ir::pass::{Failure, PassResult};
 use ir::rewrite::{Folded, Values, fold};
-use ir::spec::{Slot, Verdict};
 use ir::{BlockId, Body, Budget, Fold, FxHashMap, FxHashSet, OpId, OpRef, RegionId, Rewriter};
 use ir::{Trait, Type, ValueId};
 
@@ -230,11 +229,7 @@ impl<T: Target> Converter<'_, '_, T> {
         source.attrs().iter().find(|(name, _)| !source.spec.is_inherent(name))?;
         let made = std::iter::successors(self.rw.previous_op(op), |&it| self.rw.previous_op(it));
         made.take_while(|&it| Some(it) != mark).map(|it| self.rw.op(it)).find_map(|made| {
-            let is_unfit = |slot: &&Slot| {
-                made.attr(&slot.name)
-                    .is_some_and(|it| slot.constraint.check_attr(it) == Verdict::Fails)
-            };
-            let (name, target) = (&made.spec.attrs.iter().find(is_unfit)?.name, made.name());
+            let (name, target) = (&made.spec.unmet_attrs(made.attrs()).next()?.name, made.name());
             Some(Failure::precondition(
                 source,
                 format!("'{name}' has a value that '{target}' takes"),

@@ -32,8 +32,7 @@ impl<T: Target> Converter<'_, '_, T> {
         self.replaced.push(old);
         if let [only] = *new {
             if self.rw.value_name(only).is_none() && self.rw.value_name(old).is_some() {
-                let name = self.rw.value_name(old).cloned();
-                self.rw.set_value_name(only, name);
+                self.rw.copy_value_name(old, only);
             }
             if self.rw.ty(only) == self.rw.ty(old) {
                 let only = self.resolve(only);

@@ -109,7 +109,8 @@ fn convert_entry(cx: &mut Cx<'_, '_, '_>, entry: BlockId, signature: &Signature)
         }));
     }
     cx.convert_arguments(entry, &signature.inputs);
-    for (index, name) in names.into_iter().enumerate().filter(|(_, name)| name.is_some()) {
+    for (index, name) in names.iter().enumerate() {
+        let Some(name) = name else { continue };
         let argument = cx.rw.arguments(entry)[index];
         cx.rw.set_value_name(argument, name);
     }

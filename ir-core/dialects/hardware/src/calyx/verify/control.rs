@@ -118,7 +118,7 @@ pub(crate) fn named_group(op: OpRef<'_>, symbols: &Symbols<'_>) -> Checked {
             op,
             assignments(group).any(|it| ports.contains(&it.operand(0))),
             "with conditional op: '%{}' expected to be driven from group: '{wanted}' but no driver was found.",
-            body.value_name(condition).map_or("", |name| name.as_str())
+            body.value_name(condition).unwrap_or("")
         );
     }
     Ok(())
