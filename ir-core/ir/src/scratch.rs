@@ -1,4 +1,4 @@
-//! A home for state whose type only a dialect knows.
+//! A home for state whose type only a dialect or a pass knows.
 
 use std::any::Any;
 

@@ -174,26 +174,30 @@ impl PassContext<'_> {
     /// Runs another pipeline with `root` as its outermost op, as part of this pass.
     pub fn run_nested(&mut self, pipeline: &Pipeline, root: OpId) -> PassResult {
         for step in &pipeline.steps {
-            for target in step.targets(&self.rw, root) {
-                let mut inner = PassContext {
-                    rw: self.rw.fork(),
-                    root: target,
-                    registry: self.registry,
-                    options: &step.options,
-                    budget: self.budget.clone(),
-                    inputs: self.inputs,
-                    outline: self.outline,
-                    source: self.source,
-                    diagnostics: Vec::new(),
-                };
-                // Even after a panic, the failure is to stand on the op that was being rewritten.
-                let outcome = catch_unwind(AssertUnwindSafe(|| step.pass.run(&mut inner)));
-                self.budget = inner.budget;
-                self.diagnostics.append(&mut inner.diagnostics);
-                let (changes, origin) = (inner.rw.changes(), inner.rw.origin);
-                self.rw.join(changes, origin);
-                outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
-            }
+            let targets = step.targets(&self.rw, root);
+            let mut inner = PassContext {
+                rw: self.rw.fork(),
+                root,
+                registry: self.registry,
+                options: &step.options,
+                budget: self.budget.clone(),
+                inputs: self.inputs,
+                outline: self.outline,
+                source: self.source,
+                diagnostics: Vec::new(),
+            };
+            let run = |target| {
+                inner.root = target;
+                inner.rw.clear_point();
+                step.pass.run(&mut inner)
+            };
+            // Even after a panic, the failure is to stand on the op that was being rewritten.
+            let outcome = catch_unwind(AssertUnwindSafe(|| targets.into_iter().try_for_each(run)));
+            self.budget = inner.budget;
+            self.diagnostics.append(&mut inner.diagnostics);
+            let (changes, origin) = (inner.rw.changes(), inner.rw.origin);
+            self.rw.join(changes, origin);
+            outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
         }
         Ok(())
     }

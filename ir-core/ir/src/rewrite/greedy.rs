@@ -226,9 +226,9 @@ fn listening<'a, T>(
     worklist: Worklist,
     run: impl FnOnce(&mut Rewriter<'a>) -> T,
 ) -> T {
-    let outer = rw.worklist.replace(worklist);
+    let outer = (rw.worklist.replace(worklist), std::mem::take(&mut rw.scratch));
     let outcome = run(rw);
-    rw.worklist = outer;
+    (rw.worklist, rw.scratch) = outer;
     outcome
 }
 

@@ -17,7 +17,7 @@ pub use greedy::{AlwaysApplied, Greedy, Patterns, RegionSimplify};
 pub use regions::{blocks_in_post_order, erase_unreachable_blocks, simplify_regions};
 
 use crate::{Attr, Attrs, BlockId, Body, InsertPoint, Mapping, OpId, OpState, Origin};
-use crate::{Registry, Type, Use, ValueId};
+use crate::{Registry, Scratch, Type, Use, ValueId};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
@@ -40,6 +40,8 @@ pub struct Rewriter<'a> {
     pub registry: &'a Registry,
     /// What new ops inherit.
     pub origin: Origin,
+    /// Lasts while one pass runs on its ops. Each run of the greedy driver has one of its own.
+    pub scratch: Scratch,
     point: Option<InsertPoint>,
     changes: u64,
     worklist: Option<Worklist>,
@@ -69,6 +71,7 @@ impl<'a> Rewriter<'a> {
             body,
             registry,
             origin: Origin::default(),
+            scratch: Scratch::default(),
             point: None,
             changes: 0,
             worklist: None,

@@ -1,8 +1,8 @@
 //! Canonicalization of control statements.
 
-use super::{assignments, component_of, group_name, named_group};
+use super::{assignments, component_of, group_name, section};
 use crate::{children, region_ops};
-use ir::{FxHashMap, FxHashSet, Hooks, OpId, OpRef, Rewriter, Symbols};
+use ir::{FxHashMap, FxHashSet, Hooks, Name, OpId, OpRef, Rewriter};
 use std::cell::LazyCell;
 
 pub(super) fn bind(hooks: &mut Hooks) {
@@ -75,6 +75,31 @@ fn erase(rw: &mut Rewriter<'_>, op: OpId) {
     parent.into_iter().for_each(|parent| rw.touch(parent));
 }
 
+/// For each component, the statements that name each group, and under `None` the invokes. No pattern
+/// makes such a statement, so they are listed once.
+#[derive(Default)]
+struct Statements(FxHashMap<OpId, FxHashMap<Option<Name>, Vec<OpId>>>);
+
+/// Whether a statement that names the group is left, or with `None` an invoke.
+fn is_any_left(rw: &mut Rewriter<'_>, component: OpId, group: Option<Name>) -> bool {
+    let mut known = std::mem::take(rw.scratch.get::<Statements>());
+    let lists = known.0.entry(component).or_insert_with(|| {
+        let mut lists: FxHashMap<_, Vec<OpId>> = FxHashMap::default();
+        for op in rw.pre_order(component).into_iter().map(|op| rw.op(op)) {
+            let keys = group_name(op).map(|name| Some(name.into())).into_iter();
+            for key in keys.chain(op.is("calyx.invoke").then_some(None)) {
+                lists.entry(key).or_default().push(op.id);
+            }
+        }
+        lists
+    });
+    let list = lists.entry(group).or_default();
+    while list.pop_if(|op| !rw.is_live(*op)).is_some() {}
+    let is_any_left = !list.is_empty();
+    *rw.scratch.get() = known;
+    is_any_left
+}
+
 /// Erases a loop or branch that does nothing, with the group and cell of its condition if nothing else needs them.
 fn erase_empty(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     let statement = rw.op(op);
@@ -82,23 +107,30 @@ fn erase_empty(rw: &mut Rewriter<'_>, op: OpId) -> bool {
     else {
         return false;
     };
-    let group = group_name(statement).filter(|&name| {
-        rw.find_op(component.id, |it| it.id != op && group_name(it) == Some(name)).is_none()
-    });
-    let group =
-        group.and_then(|_| named_group(statement, &Symbols::new(rw, None))).map(|group| group.id);
+    let group = group_of(statement).map(|group| (group.id, group.symbol_name().map(Name::from)));
     let source = statement.operands().first().and_then(|&condition| rw.defining_op(condition));
     let cell = source
         .filter(|it| it.spec.has_tag("combinational") || it.is("calyx.register"))
         .map(|it| it.id);
     let component = component.id;
     erase(rw, op);
-    group.into_iter().for_each(|group| rw.erase_op(group));
-    let has_invokes = || rw.find_op(component, |it| it.is("calyx.invoke")).is_some();
-    if let Some(cell) = cell.filter(|&cell| !rw.op(cell).is_used() && !has_invokes()) {
+    if let Some((group, name)) = group
+        && !is_any_left(rw, component, name)
+    {
+        rw.erase_op(group);
+    }
+    if let Some(cell) =
+        cell.filter(|&cell| !rw.op(cell).is_used() && !is_any_left(rw, component, None))
+    {
         rw.erase_op(cell);
     }
     true
+}
+
+/// As [`super::named_group`], in a component that is changing.
+fn group_of(statement: OpRef<'_>) -> Option<OpRef<'_>> {
+    let wires = section(component_of(statement)?, "calyx.wires")?;
+    statement.body.symbol_in(wires.id, group_name(statement)?)
 }
 
 fn erase_empty_else(rw: &mut Rewriter<'_>, op: OpId) -> bool {
@@ -107,8 +139,8 @@ fn erase_empty_else(rw: &mut Rewriter<'_>, op: OpId) -> bool {
 }
 
 /// The cells that the condition of a branch is computed from.
-fn condition_cells(branch: OpRef<'_>, symbols: &Symbols<'_>) -> FxHashSet<OpId> {
-    let computing = named_group(branch, symbols).into_iter().flat_map(assignments);
+fn condition_cells(branch: OpRef<'_>) -> FxHashSet<OpId> {
+    let computing = group_of(branch).into_iter().flat_map(assignments);
     let read = computing.flat_map(OpRef::operands).chain(branch.operands());
     read.filter_map(|&port| Some(branch.body.defining_op(port)?.id)).collect()
 }
@@ -138,10 +170,9 @@ fn share_common_part(rw: &mut Rewriter<'_>, op: OpId) -> bool {
             right.iter().filter_map(|&b| Some((enabled(b)?, b.id))).collect();
         pairs.extend(left.iter().filter_map(|&a| Some((a.id, *twins.get(enabled(a)?)?))));
         // A group that runs beside the branch must not change its condition.
-        let symbols = Symbols::new(rw, None);
-        let cells = LazyCell::new(|| condition_cells(branch, &symbols));
+        let cells = LazyCell::new(|| condition_cells(branch));
         pairs.retain(|&(enable, _)| {
-            let mut driven = named_group(rw.op(enable), &symbols).into_iter().flat_map(assignments);
+            let mut driven = group_of(rw.op(enable)).into_iter().flat_map(assignments);
             !driven.any(|it| {
                 rw.defining_op(it.operand(0)).is_some_and(|cell| cells.contains(&cell.id))
             })

@@ -4,40 +4,47 @@ use super::{Cx, func, memref, types};
 use ir::pass::Failure;
 use ir::rewrite::Values;
 use ir::{Attr, Attrs, FxHashMap, Name, OpId, Origin, Symbol, Trait, Type, ValueId};
-use std::collections::hash_map::Entry;
 
-/// The symbols of each table that is being converted and was looked at, as they were then, and those added since.
-#[derive(Default)]
-pub(super) struct Tables {
-    symbols: FxHashMap<OpId, FxHashMap<Name, Symbol>>,
+/// The symbols of a table as they were when it was first looked at, and those added since.
+struct Table {
+    symbols: FxHashMap<Name, Symbol>,
     next_suffix: usize,
 }
+
+#[derive(Default)]
+pub(super) struct Tables(FxHashMap<OpId, Table>);
 
 impl Cx<'_, '_, '_> {
     fn table_around(&self, op: OpId) -> Option<OpId> {
         Some(self.rw.op(op).ancestors().find(|it| it.has(Trait::SymbolTable))?.id)
     }
 
+    /// A table around the converted op is listed once for all the functions that the pass runs on.
+    fn tables_for(&mut self, table: OpId) -> &mut FxHashMap<OpId, Table> {
+        match self.rw.contains(self.target.root, table) {
+            true => &mut self.target.symbols.0,
+            false => &mut self.rw.scratch.get::<Tables>().0,
+        }
+    }
+
+    fn table(&mut self, table: OpId) -> Option<&mut Table> {
+        if !self.tables_for(table).contains_key(&table) {
+            let symbols = self.rw.children(table).filter_map(|it| Symbol::of(self.rw.op(it)));
+            let symbols = symbols.map(|symbol| (symbol.name.clone(), symbol)).collect();
+            self.tables_for(table).insert(table, Table { symbols, next_suffix: 0 });
+        }
+        self.tables_for(table).get_mut(&table)
+    }
+
     /// The symbol that `name` means at `op`.
     pub(super) fn lookup(&mut self, op: OpId, name: &str) -> Option<Symbol> {
         let table = self.table_around(op)?;
-        let inside = match self.target.symbols.symbols.entry(table) {
-            Entry::Occupied(known) => known.get().get(name).cloned(),
-            // Listing a table around the converted op would cost the whole module for each function.
-            Entry::Vacant(_) if !self.rw.contains(self.target.root, table) => {
-                self.rw.symbol_in(table, name).and_then(Symbol::of)
-            }
-            Entry::Vacant(new) => {
-                let symbols = self.rw.children(table).filter_map(|it| Symbol::of(self.rw.op(it)));
-                let named = symbols.map(|symbol| (symbol.name.clone(), symbol));
-                new.insert(named.collect()).get(name).cloned()
-            }
-        };
+        let inside = self.table(table)?.symbols.get(name).cloned();
         let outline = self.target.outline.filter(|_| table == self.rw.root());
         inside.or_else(|| Some(Symbol { local: None, ..outline?.lookup(&[name.into()]).found()? }))
     }
 
-    /// Adds an op without a body at the start of the table around `op`, which was looked at.
+    /// Adds an op without a body at the start of the table around `op`.
     fn declare(&mut self, op: OpId, kind: &str, attrs: Attrs, origin: Origin) -> Option<()> {
         let table = self.table_around(op)?;
         let start = self.rw.point_at_start(self.rw.op(table).entry_block(0)?);
@@ -46,9 +53,7 @@ impl Cx<'_, '_, '_> {
             rw.create(kind).attrs(attrs).empty_region().build()
         });
         let symbol = Symbol::of(self.rw.op(made))?;
-        if let Some(symbols) = self.target.symbols.symbols.get_mut(&table) {
-            symbols.insert(symbol.name.clone(), symbol);
-        }
+        self.table(table)?.symbols.insert(symbol.name.clone(), symbol);
         Some(())
     }
 
@@ -112,8 +117,9 @@ impl Cx<'_, '_, '_> {
     pub(super) fn add_global(&mut self, op: OpId, stem: &str, attrs: Attrs) -> Option<String> {
         let mut name = stem.to_owned();
         while self.lookup(op, &name).is_some() {
-            name = format!("{stem}_{}", self.target.symbols.next_suffix);
-            self.target.symbols.next_suffix += 1;
+            let suffix = &mut self.table(self.table_around(op)?)?.next_suffix;
+            name = format!("{stem}_{suffix}");
+            *suffix += 1;
         }
         let attrs = attrs.with("sym_name", Attr::string(&name));
         self.declare(op, "llvm.mlir.global", attrs, self.rw.origin.clone())?;
