@@ -33,6 +33,9 @@ pub(super) struct Line<'a> {
     code_end: usize,
 }
 
+/// One search for strings serves all the braces in so many bytes.
+const LOOKAHEAD_BYTES: usize = 1 << 10;
+
 const HEADER_ENDINGS: [&str; 5] = ["func", "module", "global", "component", "circuit"];
 
 static IS_NOTABLE: [bool; 256] = {
@@ -47,14 +50,12 @@ static IS_NOTABLE: [bool; 256] = {
 pub(super) struct Lines<'a> {
     text: &'a str,
     offset: usize,
-    /// The first `"` or CR after the start of the last line that was searched for one.
-    plain_until: usize,
     /// Where skipping last stopped. To try again before it would be quadratic where lines end in CR alone.
     obstacle: usize,
 }
 
 pub(super) fn lines(text: &str, offset: usize) -> Lines<'_> {
-    Lines { text, offset, plain_until: 0, obstacle: 0 }
+    Lines { text, offset, obstacle: 0 }
 }
 
 impl Lines<'_> {
@@ -66,22 +67,24 @@ impl Lines<'_> {
             return 0;
         }
         let step = |byte: &u8| i64::from(*byte == b'{') - i64::from(*byte == b'}');
-        let line_start =
-            |at: usize| memchr::memrchr(b'\n', &text[start..at]).map_or(start, |it| start + it + 1);
-        let (mut delta, mut stop) = (0, text.len());
+        let line_start = |from: usize, at: usize| {
+            memchr::memrchr(b'\n', &text[from..at]).map_or(from, |end| from + end + 1)
+        };
+        // The line of the latest brace has no `"` or CR before `plain_until`.
+        let (mut delta, mut stop, mut plain_until) = (0, text.len(), start);
         for at in memchr::memchr3_iter(b'{', b'}', b'/', &text[start..]).map(|at| start + at) {
-            if at > self.plain_until {
-                let from = line_start(at);
-                let next = memchr::memchr2(b'"', b'\r', &text[from..]);
-                self.plain_until = next.map_or(text.len(), |next| from + next);
+            if at > plain_until {
+                let ahead = line_start(plain_until, at)..text.len().min(at + LOOKAHEAD_BYTES);
+                let next = memchr::memchr2(b'"', b'\r', &text[ahead.clone()]);
+                plain_until = next.map_or(ahead.end, |next| ahead.start + next);
             }
-            if at > self.plain_until || text[at] == b'/' || open + delta + step(&text[at]) == 0 {
+            if at > plain_until || text[at] == b'/' || open + delta + step(&text[at]) == 0 {
                 stop = at;
                 break;
             }
             delta += step(&text[at]);
         }
-        (self.offset, self.obstacle) = (line_start(stop), stop);
+        (self.offset, self.obstacle) = (line_start(start, stop), stop);
         delta - text[self.offset..stop].iter().map(step).sum::<i64>()
     }
 }
