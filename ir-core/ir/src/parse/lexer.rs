@@ -98,6 +98,26 @@ pub struct Lexer<'a> {
     at: usize,
 }
 
+/// The token that a mark, a small letter or `%` starts, where that byte alone tells; otherwise an error.
+static PLAIN_STARTS: [Tok; 256] = {
+    let (mut kinds, mut at) = ([Tok::Error; 256], 0);
+    while at < PUNCTUATION.len() {
+        if let (kind, &[mark]) = (PUNCTUATION[at].0, PUNCTUATION[at].1.as_bytes())
+            && !matches!(mark, b'-' | b'/' | b'{')
+        {
+            kinds[mark as usize] = kind;
+        }
+        at += 1;
+    }
+    let mut letter = b'a' as usize;
+    while letter <= b'z' as usize {
+        kinds[letter] = Tok::Bare;
+        letter += 1;
+    }
+    kinds[b'%' as usize] = Tok::Percent;
+    kinds
+};
+
 /// Whether `text` can be written without quotes.
 pub fn is_bare_identifier(text: &[u8]) -> bool {
     matches!(text.first(), Some(b'a'..=b'z' | b'A'..=b'Z' | b'_'))
@@ -119,9 +139,10 @@ impl<'a> Lexer<'a> {
     /// The end of the `%name` that starts at `at`.
     #[inline(always)]
     pub(super) fn value_name_end(text: &str, at: usize) -> usize {
-        let mut lexer = Lexer { text, at: at + 1 };
-        lexer.suffix(Tok::Percent);
-        lexer.at
+        match Window::at(text.as_bytes(), at + 1).suffix_bytes() {
+            WIDTH => Lexer { text, at }.next_token().span.end as usize,
+            length => at + 1 + length,
+        }
     }
 
     #[inline]
@@ -168,7 +189,33 @@ impl<'a> Lexer<'a> {
     }
 
     /// A pair comes back in registers, where a whole token would go through memory.
+    /// It knows the usual token: a mark or a short name, after a space or a short indentation.
+    #[inline(never)]
     fn next_kind_and_start(&mut self) -> (Tok, usize) {
+        let ahead =
+            self.text.as_bytes().get(self.at..).and_then(<[u8]>::first_chunk::<{ 3 * WIDTH }>);
+        let Some(ahead) = ahead else { return self.any_token() };
+        let gap = match ahead[0] {
+            b'\n' => 1 + Window::at(ahead, 1).spaces().min(WIDTH),
+            first => usize::from(first == b' '),
+        };
+        let (kind, rest) = (PLAIN_STARTS[usize::from(ahead[gap])], Window::at(ahead, gap + 1));
+        let length = match kind {
+            Tok::Error => WIDTH,
+            Tok::Bare => rest.name_bytes(false),
+            Tok::Percent => Some(rest.suffix_bytes()).filter(|&length| length > 0).unwrap_or(WIDTH),
+            _ => 0,
+        };
+        if length >= WIDTH {
+            return self.any_token();
+        }
+        let start = self.at + gap;
+        self.at = start + 1 + length;
+        (kind, start)
+    }
+
+    #[inline(never)]
+    fn any_token(&mut self) -> (Tok, usize) {
         self.skip_trivia();
         let start = self.at;
         (if start < self.text.len() { self.scan() } else { Tok::End }, start)
@@ -332,5 +379,29 @@ pub fn symbol_of(token: &str) -> crate::Name {
     match token.strip_prefix('@').unwrap_or(token) {
         quoted if quoted.starts_with('"') => String::from_utf8_lossy(&unescape(quoted)).into(),
         bare => bare.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_token_reads_as_any_other_does() {
+        let marks = PUNCTUATION.map(|(_, spelling)| spelling);
+        let others = ["%", "%", "a", "_", "7", "$", "#", "\"", " ", "\n", "\r", "é", "\0"];
+        let (pieces, mut random) = ([&marks[..], &others].concat(), fastrand::Rng::with_seed(1));
+        for _ in 0..500 {
+            let mut run = |_| {
+                let count = if random.u8(..4) == 0 { random.usize(..2 * WIDTH + 2) } else { 1 };
+                pieces[random.usize(..pieces.len())].repeat(count)
+            };
+            let text: String = (0..80).map(&mut run).collect();
+            for (at, _) in text.char_indices() {
+                let [mut usual, mut any] = [(); 2].map(|()| Lexer::starting_at(&text, at));
+                let found = (usual.next_kind_and_start(), usual.at);
+                assert_eq!(found, (any.any_token(), any.at), "{:?}", &text[at..]);
+            }
+        }
     }
 }

@@ -50,12 +50,13 @@ impl<'a> Parser<'a> {
         self.halted |= self.options.cancel.is_cancelled();
         let (start, first_occurrence) = (self.span(), self.index.occurrences.len());
         let end = start.end as usize;
-        let has_one_result = self.at(Tok::Percent) && self.text[end..].starts_with(" = ");
-        let starts_name = |c: char| c.is_ascii_alphabetic() || c == '"';
+        let has_one_result = self.at(Tok::Percent)
+            && matches!(
+                self.text.as_bytes()[end..],
+                [b' ', b'=', b' ', b'a'..=b'z' | b'A'..=b'Z' | b'"', ..]
+            );
         let recalled = match self.token().kind {
-            Tok::Percent if has_one_result && self.text[end + 3..].starts_with(starts_name) => {
-                self.recall_phrase(block, end + 3, true)
-            }
+            Tok::Percent if has_one_result => self.recall_phrase(block, end + 3, true),
             Tok::Bare | Tok::String => self.recall_phrase(block, start.start as usize, false),
             _ => Err(None),
         };
@@ -261,6 +262,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline(never)]
     fn mark_symbol_definition(&mut self, op: OpId, first_occurrence: usize) {
         let op = self.body.op(op);
         let is_symbol = op.might_have(Trait::Symbol) || op.has(Trait::OptionalSymbol);

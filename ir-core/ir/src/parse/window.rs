@@ -66,6 +66,15 @@ impl Window {
         leading(letters | marks | self.is_within(b'0', b'9') | self.is(b'_') | self.is(b'$'))
     }
 
+    /// How many bytes at the start are a name that follows a sigil: a number, or what starts otherwise.
+    #[inline(always)]
+    pub fn suffix_bytes(self) -> usize {
+        match self.digits() {
+            0 => self.name_bytes(true),
+            digits => digits,
+        }
+    }
+
     #[inline(always)]
     fn is(self, wanted: u8) -> u8x16 {
         self.0.simd_eq(u8x16::splat(wanted))
