@@ -47,7 +47,8 @@ pub fn sizes() {
     for lines in [1_000, 10_000, 100_000, 1_000_000] {
         let text = inputs::functions(lines);
         let [ours, peer] = BOTH.map(|side| {
-            let (mut client, open) = side.opened("sizes.mlir", &text);
+            let open = side.open_time("sizes.mlir", &text);
+            let mut client = side.opened("sizes.mlir", &text);
             let samples = if side == Side::Peer && lines > 100_000 { 1 } else { side.samples() };
             let (edit, hover) = (edit_time(&mut client, samples), hover_time(&mut client, samples));
             let preview = (side == Side::Ours).then(|| preview_time(&mut client));
@@ -73,7 +74,8 @@ pub fn file(path: &str) {
     }
     let name = std::path::Path::new(path).file_name().unwrap().to_string_lossy();
     let [ours, peer] = BOTH.map(|side| {
-        let (mut client, open) = side.opened(&name, &text);
+        let open = side.open_time(&name, &text);
+        let mut client = side.opened(&name, &text);
         let middle = client.lines.len() / 2;
         let edit = space_time(&mut client, middle, side.samples());
         [open, edit, megabytes(client.server.id(), "VmHWM").unwrap()]
@@ -89,7 +91,7 @@ pub fn file(path: &str) {
 pub fn growth() {
     let [short, long] = [100_000, 1_000_000].map(|lines| {
         let text = inputs::functions(lines);
-        let (mut client, _) = Side::Ours.opened("growth.mlir", &text);
+        let mut client = Side::Ours.opened("growth.mlir", &text);
         let plain = edit_time(&mut client, 41);
         // Moving the client's own copy of every line down would be most of the time.
         client.lines.truncate(1);
@@ -99,7 +101,7 @@ pub fn growth() {
                 client.diagnostics(|_| true)
             })
         }));
-        let (mut client, _) = Side::Ours.opened("growth.mlir", &text.replacen(GOOD, BAD, 1000));
+        let mut client = Side::Ours.opened("growth.mlir", &text.replacen(GOOD, BAD, 1000));
         let rows = rows_with(&client, GOOD, 21);
         [plain, at_top, toggle_time(&mut client, &rows, (GOOD, BAD), 1000)]
     });
@@ -137,7 +139,8 @@ pub fn hard_cases() {
     table("Hard cases", "Ours", "Peer");
     for (name, text, needle, change) in cases {
         let [ours, peer] = BOTH.map(|side| {
-            let (mut client, open) = side.opened("hard.mlir", &text);
+            let open = side.open_time("hard.mlir", &text);
+            let mut client = side.opened("hard.mlir", &text);
             let rows = rows_with(&client, needle, side.samples().min(7));
             (open, toggle_time(&mut client, &rows, change, 0))
         });
@@ -147,7 +150,7 @@ pub fn hard_cases() {
 }
 
 pub fn features() {
-    let (mut client, _) = Side::Ours.opened("features.mlir", &inputs::functions(100_000));
+    let mut client = Side::Ours.opened("features.mlir", &inputs::functions(100_000));
     let edit = edit_time(&mut client, 41);
     table("100,000 lines", "One edit", "The request");
     for method in ["completion", "semanticTokens/range", "inlayHint"] {
@@ -174,7 +177,7 @@ fn type_on(client: &mut Client, row: usize, edits: std::ops::Range<usize>, await
 
 pub fn endurance() {
     let text = inputs::functions(100_000);
-    let (mut client, _) = Side::Ours.opened("endurance.mlir", &text);
+    let mut client = Side::Ours.opened("endurance.mlir", &text);
     let (process, line) = (client.server.id(), rows_with(&client, GOOD, 1)[0]);
     let resident = || megabytes(process, "VmRSS").unwrap();
     let pause = || std::thread::sleep(std::time::Duration::from_secs(3));
@@ -192,7 +195,7 @@ pub fn endurance() {
     pause();
     row("memory around closing the document", "MB", open, resident());
 
-    let (mut client, _) = Side::Ours.opened("burst.mlir", &inputs::one_function(20_000));
+    let mut client = Side::Ours.opened("burst.mlir", &inputs::one_function(20_000));
     client.settled();
     let process = client.server.id();
     let [one, burst] = [0..1, 1..51].map(|edits| {

@@ -69,6 +69,11 @@ pub fn process_time(command: &mut Command, input: &str) -> f64 {
     }))
 }
 
+fn open(client: &mut Client, name: &str, text: &str) {
+    client.open(&std::env::temp_dir().join(name), text);
+    client.diagnostics(|_| true);
+}
+
 impl Side {
     pub fn server(self) -> Client {
         let mut command =
@@ -76,14 +81,19 @@ impl Side {
         Client::start(&mut command, json!({}))
     }
 
-    /// A server that has published the diagnostics of `text`, and the time that this took.
-    pub fn opened(self, name: &str, text: &str) -> (Client, f64) {
+    /// A server that has published the diagnostics of `text`.
+    pub fn opened(self, name: &str, text: &str) -> Client {
         let mut client = self.server();
-        let time = milliseconds(|| {
-            client.open(&std::env::temp_dir().join(name), text);
-            client.diagnostics(|_| true)
-        });
-        (client, time)
+        open(&mut client, name, text);
+        client
+    }
+
+    /// The median time to open `text`, each time in a new server.
+    pub fn open_time(self, name: &str, text: &str) -> f64 {
+        median([(); 5].map(|()| {
+            let mut client = self.server();
+            milliseconds(|| open(&mut client, name, text))
+        }))
     }
 
     pub fn samples(self) -> usize {

@@ -38,7 +38,7 @@ pub fn import() {
 
 pub fn calyx() {
     let text = inputs::hardware_kernel();
-    let (mut client, _) = Side::Ours.opened("kernel.mlir", &text);
+    let mut client = Side::Ours.opened("kernel.mlir", &text);
     let ours = median((0..11).map(|_| {
         milliseconds(|| {
             client.replace(1, 0..0, " ");
@@ -79,7 +79,7 @@ pub fn clangir_text(text: &str) {
     let longest = (0..lines.len()).filter_map(extent).max_by_key(|rows| rows.len()).unwrap();
     let upstream = inputs::one_function(longest.len());
     let [plain, cir] = [("plain.mlir", &upstream[..], 2), ("edit.cir", text, longest.start + 1)]
-        .map(|(name, text, row)| space_time(&mut Side::Ours.opened(name, text).0, row, 101));
+        .map(|(name, text, row)| space_time(&mut Side::Ours.opened(name, text), row, 101));
     table(&format!("A function of {} lines", longest.len()), "Upstream dialects", "ClangIR");
     row("edit", "ms", plain, cir);
 }
