@@ -55,6 +55,11 @@ impl Body {
         std::iter::successors(self.first_op(block), |&op| self.next_op(op))
     }
 
+    /// How often an op was put into the block. While this stays, a list of its ops lacks none.
+    pub fn insertions(&self, block: BlockId) -> u64 {
+        self.blocks[block].insertions
+    }
+
     /// For two ops of one block, whether `first` comes strictly earlier.
     #[inline]
     pub fn is_before(&self, first: OpId, second: OpId) -> bool {
@@ -83,7 +88,8 @@ impl Body {
     /// Puts an op that is in no block at the end of `block`. This is all that the parser needs.
     #[inline(always)]
     pub(super) fn link_last(&mut self, op: OpId, block: BlockId) {
-        let Block { first, last, .. } = &mut self.blocks[block];
+        let Block { first, last, insertions, .. } = &mut self.blocks[block];
+        *insertions += 1;
         first.get_or_insert(op);
         let previous = last.replace(op);
         let order = previous.map_or(FIRST_ORDER, |previous| {
@@ -100,6 +106,7 @@ impl Body {
     fn link_op(&mut self, op: OpId, point: InsertPoint) {
         let InsertPoint { block, before } = point;
         let Some(next) = before else { return self.link_last(op, block) };
+        self.blocks[block].insertions += 1;
         let previous = self.ops[next].previous.replace(op);
         match previous {
             Some(previous) => self.ops[previous].next = Some(op),

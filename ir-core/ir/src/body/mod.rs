@@ -107,6 +107,7 @@ struct Block {
     arguments: SmallVec<[ValueId; 2]>,
     first: Option<OpId>,
     last: Option<OpId>,
+    insertions: u64,
     region: Option<RegionId>,
     previous: Option<BlockId>,
     next: Option<BlockId>,

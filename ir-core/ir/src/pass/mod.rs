@@ -195,8 +195,9 @@ impl PassContext<'_> {
             let outcome = catch_unwind(AssertUnwindSafe(|| targets.into_iter().try_for_each(run)));
             self.budget = inner.budget;
             self.diagnostics.append(&mut inner.diagnostics);
-            let (changes, origin) = (inner.rw.changes(), inner.rw.origin);
-            self.rw.join(changes, origin);
+            let (changes, origin, scratch) =
+                (inner.rw.changes(), inner.rw.origin, inner.rw.scratch);
+            self.rw.join(changes, origin, scratch);
             outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
         }
         Ok(())

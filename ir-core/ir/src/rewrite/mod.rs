@@ -40,7 +40,8 @@ pub struct Rewriter<'a> {
     pub registry: &'a Registry,
     /// What new ops inherit.
     pub origin: Origin,
-    /// Lasts while one pass runs on its ops. Each run of the greedy driver has one of its own.
+    /// Lasts while one pass runs on its ops, and is shared with the passes that it runs. Each run
+    /// of the greedy driver has one of its own.
     pub scratch: Scratch,
     point: Option<InsertPoint>,
     changes: u64,
@@ -80,12 +81,13 @@ impl<'a> Rewriter<'a> {
 
     /// A rewriter of the same body for a nested pass. [`Self::join`] takes over what it did.
     pub(crate) fn fork(&mut self) -> Rewriter<'_> {
-        Rewriter { origin: self.origin.clone(), ..Rewriter::new(self.body, self.registry) }
+        let (origin, scratch) = (self.origin.clone(), std::mem::take(&mut self.scratch));
+        Rewriter { origin, scratch, ..Rewriter::new(self.body, self.registry) }
     }
 
-    pub(crate) fn join(&mut self, changes: u64, origin: Origin) {
+    pub(crate) fn join(&mut self, changes: u64, origin: Origin, scratch: Scratch) {
         self.changes += changes;
-        self.origin = origin;
+        (self.origin, self.scratch) = (origin, scratch);
     }
 
     pub fn has_changed(&self) -> bool {

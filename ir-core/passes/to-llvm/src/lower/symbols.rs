@@ -5,10 +5,12 @@ use ir::pass::Failure;
 use ir::rewrite::Values;
 use ir::{Attr, Attrs, FxHashMap, Name, OpId, Origin, Symbol, Trait, Type, ValueId};
 
-/// The symbols of a table as they were when it was first looked at, and those added since.
+/// The symbols of a table as they were when it was listed, and those added since.
 struct Table {
     symbols: FxHashMap<Name, Symbol>,
     next_suffix: usize,
+    /// The insertions into the table's block that `symbols` accounts for.
+    insertions: u64,
 }
 
 #[derive(Default)]
@@ -19,19 +21,27 @@ impl Cx<'_, '_, '_> {
         Some(self.rw.op(op).ancestors().find(|it| it.has(Trait::SymbolTable))?.id)
     }
 
+    fn is_converted(&self, table: OpId) -> bool {
+        self.rw.contains(self.target.root, table)
+    }
+
     /// A table around the converted op is listed once for all the functions that the pass runs on.
     fn tables_for(&mut self, table: OpId) -> &mut FxHashMap<OpId, Table> {
-        match self.rw.contains(self.target.root, table) {
+        match self.is_converted(table) {
             true => &mut self.target.symbols.0,
             false => &mut self.rw.scratch.get::<Tables>().0,
         }
     }
 
     fn table(&mut self, table: OpId) -> Option<&mut Table> {
-        if !self.tables_for(table).contains_key(&table) {
+        let insertions = self.rw.insertions(self.rw.op(table).entry_block(0)?);
+        let is_converted = self.is_converted(table);
+        // In a nested pipeline, other passes run between two functions, and may add symbols.
+        let is_current = |listed: &Table| is_converted || listed.insertions == insertions;
+        if !self.tables_for(table).get(&table).is_some_and(is_current) {
             let symbols = self.rw.children(table).filter_map(|it| Symbol::of(self.rw.op(it)));
             let symbols = symbols.map(|symbol| (symbol.name.clone(), symbol)).collect();
-            self.tables_for(table).insert(table, Table { symbols, next_suffix: 0 });
+            self.tables_for(table).insert(table, Table { symbols, next_suffix: 0, insertions });
         }
         self.tables_for(table).get_mut(&table)
     }
@@ -39,12 +49,17 @@ impl Cx<'_, '_, '_> {
     /// The symbol that `name` means at `op`.
     pub(super) fn lookup(&mut self, op: OpId, name: &str) -> Option<Symbol> {
         let table = self.table_around(op)?;
-        let inside = self.table(table)?.symbols.get(name).cloned();
+        let listed = self.table(table)?.symbols.get(name).cloned();
+        let inside = listed.and_then(|listed| match self.is_converted(table) {
+            true => Some(listed),
+            // Those passes may also have changed or erased it.
+            false => Symbol::of(self.rw.op(listed.local.filter(|it| self.rw.is_live(it.0))?.0)),
+        });
         let outline = self.target.outline.filter(|_| table == self.rw.root());
         inside.or_else(|| Some(Symbol { local: None, ..outline?.lookup(&[name.into()]).found()? }))
     }
 
-    /// Adds an op without a body at the start of the table around `op`.
+    /// Adds an op without a body at the start of the table around `op`, after a look-up there.
     fn declare(&mut self, op: OpId, kind: &str, attrs: Attrs, origin: Origin) -> Option<()> {
         let table = self.table_around(op)?;
         let start = self.rw.point_at_start(self.rw.op(table).entry_block(0)?);
@@ -53,7 +68,9 @@ impl Cx<'_, '_, '_> {
             rw.create(kind).attrs(attrs).empty_region().build()
         });
         let symbol = Symbol::of(self.rw.op(made))?;
-        self.table(table)?.symbols.insert(symbol.name.clone(), symbol);
+        let listed = self.tables_for(table).get_mut(&table)?;
+        listed.symbols.insert(symbol.name.clone(), symbol);
+        listed.insertions += 1;
         Some(())
     }
 
