@@ -30,6 +30,22 @@ fn each_generation_prints_as_it_was_written() {
 }
 
 #[test]
+fn recalled_lines_still_show_their_generation_and_records() {
+    let registry = registry();
+    let reading = |text: &str| {
+        let body = ir::parse::parse(text, &registry, &Default::default()).body;
+        let printed = ir::print::print(&body, body.root(), &Default::default()).text;
+        (printed, body.spellings.clone(), body.definitions.iter().count())
+    };
+    let record = r#"%0 = cir.const #cir.zero : !cir.record<struct "S" {!cir.bool}>"#;
+    for text in printed_forms().chain([format!("{record}\n")]) {
+        // A line that ends in a comment is never recalled.
+        let expected = reading(&text.replace('\n', " //\n"));
+        (0..4).for_each(|_| assert_eq!(reading(&text), expected));
+    }
+}
+
+#[test]
 fn generic_form_reads_back() {
     for text in printed_forms() {
         let generic = opt(&text, &["--mlir-print-op-generic"]);

@@ -70,10 +70,12 @@ impl Parser<'_> {
 
     fn use_alias(&mut self, span: Span) -> Checked<Alias> {
         let name = self.text_of(span);
-        self.record(span, Named::Alias(name.into()), false);
+        self.record_alias(span);
         let alias = self.find_alias(name, false).ok_or_else(|| {
+            self.depend_on_context();
             Diagnostic::error(span, format!("undefined symbol alias id '{}'", &name[1..]))
         })?;
+        self.tie_to_alias(span, &alias);
         self.frame.is_tainted |= matches!(alias, Alias::Broken);
         Ok(alias)
     }
@@ -158,7 +160,7 @@ impl Parser<'_> {
 
     /// Gives `op` the location that the alias at `span` will turn out to be.
     pub(super) fn await_location(&mut self, op: OpId, span: Span) {
-        self.record(span, Named::Alias(self.text_of(span).into()), false);
+        self.record_alias(span);
         self.locate(Located::Op(op), Trailing::Later(span));
     }
 

@@ -70,4 +70,13 @@ impl Parser<'_> {
             self.index.occurrences.push(Occurrence { span, named, is_definition });
         }
     }
+
+    /// Records the use of an alias. The caller answers for what its meaning does to the line.
+    #[inline]
+    pub(super) fn record_alias(&mut self, span: Span) {
+        if self.options.index {
+            let named = Named::Alias(self.text_of(span).into());
+            self.index.occurrences.push(Occurrence { span, named, is_definition: false });
+        }
+    }
 }

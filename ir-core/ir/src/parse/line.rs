@@ -1,5 +1,6 @@
 //! Sums up the line of an op, but for the names of its values, without reading it by the rules.
 
+use super::ties::Ties;
 use super::window::{SALTS, WIDTH, Window, mix};
 use super::{Lexer, Parser, Tok, Token};
 use crate::{Span, ValueId};
@@ -31,6 +32,7 @@ impl Fingerprint {
 /// The line being read, from the op's name on.
 #[derive(Default)]
 pub(super) struct Line {
+    start: u32,
     spans: [Span; MAX_MENTIONS],
     values: [ValueId; MAX_MENTIONS],
     mentions: usize,
@@ -38,10 +40,21 @@ pub(super) struct Line {
     pub is_dominated: bool,
     /// The names that the rules have looked up, while they read a line that may be kept.
     pub looked_up: Option<Vec<Span>>,
+    /// What else they have found meanwhile.
+    pub ties: Ties,
     pub is_contextual: Cell<bool>,
 }
 
 impl Line {
+    pub fn may_be_kept(&self) -> bool {
+        self.looked_up.is_some() && !self.is_contextual.get()
+    }
+
+    /// Where the text goes on after the first `count` names.
+    pub fn end_of_values(&self, count: usize) -> u32 {
+        self.spans()[..count].last().map_or(self.start, |name| name.end)
+    }
+
     /// Of each `%name`.
     #[inline]
     pub fn spans(&self) -> &[Span] {
@@ -107,7 +120,8 @@ impl Parser<'_> {
             (at, mentions, earliest) =
                 (span.end as usize, mentions + 1, earliest.min(binding.span.start));
         }
-        (line.mentions, line.is_dominated) = (mentions, earliest >= self.scopes.dominance_floor);
+        (line.start, line.mentions) = (start as u32, mentions);
+        line.is_dominated = earliest >= self.scopes.dominance_floor;
         fingerprint.add([next.kind as u64, u64::MAX]);
         if next.kind == Tok::Bare {
             let span = Some(next.span.range()).filter(|span| span.len() <= MAX_BYTES)?;

@@ -21,6 +21,7 @@ mod phrases;
 mod region;
 mod scope;
 mod signature;
+mod ties;
 mod trailer;
 mod types;
 mod unparsed;

@@ -1,10 +1,11 @@
 //! Reads an op by recalling an earlier one that differs only in the names of its values.
 //!
 //! IR repeats a few phrases, such as `arith.addi %_, %_ : i32`. What the rules make of a line depends
-//! on its text, on which of its operands are the same, on their types, and on the token after it. Any
-//! rule that looks at more calls [`Parser::depend_on_context`], and its line is never recalled.
+//! on its text, on which of its operands are the same, on their types, on its aliases, and on the token
+//! after it. Any rule that looks at more calls [`Parser::depend_on_context`], and its line is never recalled.
 
 use super::line::{Fingerprint, MAX_BYTES};
+use super::ties::Ties;
 use super::{Lexer, Named, Parser, Tok, Token};
 use crate::body::Leaf;
 use crate::spec::{Dialect, OpSpec};
@@ -29,6 +30,7 @@ struct Phrase {
     operands: SmallVec<[u8; 16]>,
     result_type: Option<Type>,
     attrs: Attrs,
+    ties: Option<Box<Ties>>,
     /// The verifier has found that such an op meets its declaration.
     is_familiar: bool,
 }
@@ -86,7 +88,7 @@ pub(super) struct Candidate {
 impl Parser<'_> {
     /// Says that what is being read depends on more than its own text, or changes more than its op.
     #[inline]
-    pub(super) fn depend_on_context(&self) {
+    pub fn depend_on_context(&self) {
         self.line.is_contextual.set(true);
     }
 
@@ -112,17 +114,19 @@ impl Parser<'_> {
         let next = lexer.next_token();
         let fingerprint = self.scan_line(start, end, next).ok_or(None)?;
         let location = self.sure_location(next, &mut lexer).ok_or(None)?;
-        let op = CACHE.with_borrow_mut(|cache| {
+        let op = CACHE.with(|cache| {
+            // Whoever is asked for an alias may have to parse its definition meanwhile.
+            let mut cache = cache.try_borrow_mut().or(Err(false))?;
             let is_like = |phrase: &&mut Phrase| {
                 phrase.fingerprint == fingerprint
                     && phrase.parent.is_none_or(|parent| parent == self.frame.spec)
             };
             match cache.occupant(fingerprint).filter(is_like) {
-                Some(phrase) if has_result == phrase.result_type.is_some() => {
+                Some(phrase) if has_result != phrase.result_type.is_some() => Err(false),
+                Some(phrase) if phrase.ties.as_ref().is_none_or(|ties| self.renew(ties)) => {
                     Ok(self.make_op(phrase, block, start))
                 }
-                Some(_) => Err(false),
-                None => Err(cache.misses_again(fingerprint)),
+                _ => Err(cache.misses_again(fingerprint)),
             }
         });
         let op = op.map_err(|is_repeated| {
@@ -177,7 +181,7 @@ impl Parser<'_> {
         let mut types = self.line.values().iter().map(|&value| self.body.ty(value));
         types.all(|ty| !ty.is_unknown()).then(|| {
             self.line.is_contextual.set(false);
-            self.line.looked_up = Some(Vec::new());
+            (self.line.looked_up, self.line.ties) = (Some(Vec::new()), Ties::default());
             Candidate { fingerprint, end, scratch_uses: self.scratch.uses() }
         })
     }
@@ -202,6 +206,7 @@ impl Parser<'_> {
         let operands: Option<_> = state.operands.iter().map(position).collect();
         let Some(operands) = operands.filter(|_| stands_alone && is_light) else { return };
         state.spec.add_defaults(&mut state.attrs);
+        let ties = std::mem::take(&mut self.line.ties);
         let phrase = Phrase {
             fingerprint,
             parent: (!self.text_of(name).contains('.')).then_some(self.frame.parent),
@@ -210,6 +215,7 @@ impl Parser<'_> {
             operands,
             result_type: state.result_types.first().cloned(),
             attrs: state.attrs.clone(),
+            ties: (!ties.is_empty()).then(|| Box::new(ties)),
             is_familiar: false,
         };
         CACHE.with_borrow_mut(|cache| cache.keep(phrase));

@@ -59,6 +59,41 @@ fn a_recalled_line_reads_as_it_does_the_first_time() {
     }
 }
 
+/// One line with aliases, which stand elsewhere in it as the names before them grow.
+const ALIASED: &str = r#"func.func @f(%x: i32, %longer: i32) {
+  %0 = "arith.addi"(%x, %x) {note = #note} : (!int, i32) -> !int
+  %1 = "arith.addi"(%longer, %longer) {note = #note} : (!int, i32) -> !int
+  %2 = arith.addi %1, %longer : !int
+  %3 = arith.constant {note = [#note, !int]} 1 : !int
+  return
+}
+"#;
+
+#[test]
+fn a_recalled_line_follows_its_aliases() {
+    let registry = crate::registry();
+    let definitions = [
+        "!int = i32\n#note = 1\n",
+        "!int = i32\n#note = 2\n",
+        "!int = i64\n#note = 2\n",
+        "!int = i32\n#note = [\n",
+        "!int = i32\n",
+    ];
+    let texts = definitions.map(|definitions| format!("{definitions}{ALIASED}"));
+    let expected = texts.each_ref().map(|text| reading(&text.replace('\n', " //\n"), &registry));
+    for (text, expected) in texts.iter().zip(&expected) {
+        for _ in 0..4 {
+            assert_eq!(&reading(&text.replace('\n', "   \n"), &registry), expected);
+        }
+    }
+    let recalled = [(); 4].map(|()| {
+        let parsed = parse(&texts[0], &registry, &Default::default());
+        assert_eq!(ir::verify(&parsed.body, parsed.body.root(), &Default::default()), []);
+        parsed.proven.len()
+    });
+    assert!(recalled[3] >= 4, "{recalled:?}");
+}
+
 #[test]
 fn a_line_is_not_recalled_for_other_dialects() {
     let text = "%0 = arith.constant 1 : i32\n";

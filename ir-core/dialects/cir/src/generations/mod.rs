@@ -60,9 +60,7 @@ const TELLING: [Feature; 8] = [CAST, STRIDE, SWITCH, FUNCTION_TYPE, BINARY, UNAR
 impl Feature {
     /// Notes the first form that the text shows, and hands `is_old` back.
     fn note(self, parser: &mut Parser<'_>, is_old: bool) -> bool {
-        if !parser.body.spellings.contains(self.0) {
-            parser.body.spellings.set(self.0, if is_old { self.1 } else { Generation::C }.attr());
-        }
+        parser.note_spelling(self.0, if is_old { self.1 } else { Generation::C }.attr());
         is_old
     }
 

@@ -171,6 +171,7 @@ fn parse_record(p: &mut Parser<'_>, mnemonic: &str) -> Checked<Vec<Attr>> {
         generation.attr(),
     ];
     if is_definition {
+        p.depend_on_context();
         let (ty, span) = (DIALECT.make_type("record", params.clone()), p.span_from(start));
         let earlier = p.body.definitions.get(&ty).and_then(|first| as_record(&first.ty)?.members);
         if earlier.is_some_and(|earlier| Some(earlier) != params[2].as_array()) {
