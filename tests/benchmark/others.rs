@@ -78,8 +78,12 @@ pub fn clangir_text(text: &str) {
     };
     let longest = (0..lines.len()).filter_map(extent).max_by_key(|rows| rows.len()).unwrap();
     let upstream = inputs::one_function(longest.len());
-    let [plain, cir] = [("plain.mlir", &upstream[..], 2), ("edit.cir", text, longest.start + 1)]
-        .map(|(name, text, row)| space_time(&mut Side::Ours.opened(name, text), row, 101));
+    let mut sides = [("plain.mlir", &upstream[..], 2), ("edit.cir", text, longest.start + 1)]
+        .map(|(name, text, row)| (Side::Ours.opened(name, text), row));
+    // In turns, so that the machine's slow spells fall on both.
+    let turns =
+        [(); 9].map(|()| sides.each_mut().map(|(client, row)| space_time(client, *row, 11)));
+    let [plain, cir] = [0, 1].map(|side| median(turns.map(|turn| turn[side])));
     table(&format!("A function of {} lines", longest.len()), "Upstream dialects", "ClangIR");
     row("edit", "ms", plain, cir);
 }

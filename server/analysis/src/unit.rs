@@ -5,7 +5,7 @@ use crate::outline::{Reads, SymbolReader};
 use crate::syntax::Syntax;
 use crate::tree::Tree;
 use ir::{Cancel, Diagnostic, Registry, Span};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub(crate) struct Unit {
     pub syntax: Arc<Syntax>,
@@ -14,6 +14,8 @@ pub(crate) struct Unit {
     /// See [`ir::LocallyVerified::is_unsure`].
     pub is_unsure: bool,
     pub reads: Reads,
+    /// Of [`crate::ide::unneeded`], which each edit asks of all units of a short document.
+    pub unneeded: OnceLock<Vec<Diagnostic>>,
     findings: Mutex<Option<Arc<Findings>>>,
 }
 
@@ -28,6 +30,7 @@ impl Unit {
             faults: Vec::new(),
             is_unsure: false,
             reads: Reads::default(),
+            unneeded: OnceLock::new(),
             findings: Mutex::default(),
         }
     }

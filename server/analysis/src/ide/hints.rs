@@ -173,14 +173,20 @@ pub(super) fn spellings(unit: UnitRef<'_>, span: Span, ty: &Type) -> Vec<Span> {
 /// Hints on the unit's unused values and unreachable blocks. A unit with an error gets none, since a
 /// use may be what is being typed.
 pub fn unneeded(unit: UnitRef<'_>) -> Vec<Diagnostic> {
+    if unit.has_errors() {
+        return Vec::new();
+    }
+    let hints = unit.slot.unit.unneeded.get_or_init(|| find_unneeded(unit));
+    let placed =
+        |hint: &Diagnostic| Diagnostic { span: hint.span.shifted(unit.start), ..hint.clone() };
+    hints.iter().map(placed).collect()
+}
+
+fn find_unneeded(unit: UnitRef<'_>) -> Vec<Diagnostic> {
     let (body, occurrences) = (unit.body(), &unit.names().occurrences);
     let mut hints = Vec::new();
-    if unit.has_errors() {
-        return hints;
-    }
-    let mut hint = |span: Span, message: String| {
-        hints.push(*Diagnostic::new(Severity::Hint, span.shifted(unit.start), message))
-    };
+    let mut hint =
+        |span: Span, message: String| hints.push(*Diagnostic::new(Severity::Hint, span, message));
     let mut trees = SecondaryMap::new();
     for group in
         occurrences.chunk_by(|a, b| a.span == b.span).filter(|group| group[0].is_definition)

@@ -320,6 +320,18 @@ fn unused_values_and_unreachable_blocks_are_found() {
 }
 
 #[test]
+fn a_hint_moves_with_its_function() {
+    let (mut document, _, text) =
+        open("func.func private @g()\nfunc.func @f(%b: i1) {\n  return\n}");
+    for moved in 0..2 {
+        let starts = document.units().flat_map(unneeded).map(|hint| hint.span.start as usize);
+        assert_eq!(Vec::from_iter(starts), [text.find("%b").unwrap() + moved]);
+        document.edit(9..9, " ");
+        document.refresh(&Default::default());
+    }
+}
+
+#[test]
 fn outline_and_calls() {
     let (document, offset, text) = open(
         "!t = i1\nmodule @m {\n  func.func private @g$0()\n  func.func @f() {\n    call @g() : () -> ()\n    call @g() : () -> ()\n    return\n  }\n}\n",

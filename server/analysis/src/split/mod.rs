@@ -6,7 +6,7 @@
 
 mod line;
 
-use line::{Line, Start, lines};
+use line::{Line, Lines, Start, lines};
 
 /// Enough to make a file of many location aliases cheap, and few enough to read again on each edit.
 const ALIASES_PER_UNIT: u32 = 64;
@@ -100,8 +100,9 @@ pub(crate) fn split(text: &str) -> Vec<Segment> {
 pub(crate) fn keeps_shape(text: &str, shape: &Shape, is_first: bool, is_last: bool) -> bool {
     let is_chunk_start = shape.kind == UnitKind::ChunkStart;
     let ends_line = text.ends_with(['\n', '\r']) || is_last || (text.is_empty() && is_first);
-    let mut separators =
-        lines(text, 0).enumerate().filter(|(_, line)| line.is_separator()).map(|(row, _)| row);
+    let has_comment = memchr::memchr(b'/', text.as_bytes()).is_some();
+    let rows = lines(text, 0).take_while(|_| has_comment).enumerate();
+    let mut separators = rows.filter(|(_, line)| line.is_separator()).map(|(row, _)| row);
     let has_right_separators = match separators.next() {
         Some(row) => row == 0 && is_chunk_start && separators.next().is_none(),
         None => !is_chunk_start || is_first,
@@ -121,7 +122,13 @@ pub(crate) fn keeps_shape(text: &str, shape: &Shape, is_first: bool, is_last: bo
         header: 0,
         must_merge: false,
     }));
-    lines(text, 0).for_each(|line| splitter.line(&line));
+    let mut rest = lines(text, 0);
+    while let Some(line) = rest.next() {
+        splitter.line(&line);
+        if !shape.is_by_layout {
+            splitter.skip_inside(&mut rest);
+        }
+    }
     let must_merge =
         splitter.must_merge_chunk || splitter.tables.iter().any(|open| open.must_merge);
     match splitter.segments[..] {
@@ -144,14 +151,21 @@ impl Splitter {
             }
             depth = (depth + line.lowest >= 0).then_some(depth + line.delta)?;
             self.line(&line);
-            let shape = self.current();
-            // A module's header may end on any line.
-            if shape.is_inside() && shape.start != Start::Module {
-                let skipped = lines.skip_inside(shape.delta);
-                (depth, shape.delta) = (depth + skipped, shape.delta + skipped);
-            }
+            depth += self.skip_inside(&mut lines);
         }
         (depth == 0).then_some(text.len())
+    }
+
+    /// Passes over lines that leave the current unit open, and gives how they change the depth.
+    fn skip_inside(&mut self, lines: &mut Lines<'_>) -> i64 {
+        let shape = self.current();
+        // A module's header may end on any line.
+        if !shape.is_inside() || shape.start == Start::Module {
+            return 0;
+        }
+        let skipped = lines.skip_inside(shape.delta);
+        shape.delta += skipped;
+        skipped
     }
 
     fn unbalanced_chunk(&mut self, text: &str, start: usize) -> usize {
