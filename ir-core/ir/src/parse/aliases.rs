@@ -14,10 +14,15 @@ pub enum Alias {
 impl Alias {
     /// Whether a unit that read one of the two would see no difference in the other.
     pub fn reads_like(&self, other: &Alias) -> bool {
-        match (self, other) {
-            (Alias::Type(a), Alias::Type(b)) => a.identical(b),
-            (Alias::Attr(a), Alias::Attr(b)) => a.identical(b),
-            (a, b) => matches!((a, b), (Alias::Broken, Alias::Broken)),
+        self.contents() == other.contents()
+    }
+
+    /// The fingerprint of all that its value holds. Those of types and attributes differ.
+    pub(super) fn contents(&self) -> Option<[u64; 2]> {
+        match self {
+            Alias::Type(ty) => Some(ty.contents_fingerprint()),
+            Alias::Attr(attr) => Some(attr.summary().contents),
+            Alias::Broken => None,
         }
     }
 }

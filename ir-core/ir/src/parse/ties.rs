@@ -24,14 +24,6 @@ impl Ties {
     }
 }
 
-fn contents(alias: &Alias) -> Option<[u64; 2]> {
-    match alias {
-        Alias::Type(ty) => Some(ty.summary().contents),
-        Alias::Attr(attr) => Some(attr.summary().contents),
-        Alias::Broken => None,
-    }
-}
-
 impl Parser<'_> {
     /// Records a choice between spellings in [`crate::Body::spellings`]. The first for a key stays.
     pub fn note_spelling(&mut self, key: &'static str, choice: Attr) {
@@ -49,7 +41,7 @@ impl Parser<'_> {
 
     /// The rules have found that the name at `span` means `alias`.
     pub(super) fn tie_to_alias(&mut self, span: Span, alias: &Alias) {
-        let Some(contents) = contents(alias).filter(|_| self.line.may_be_kept()) else {
+        let Some(contents) = alias.contents().filter(|_| self.line.may_be_kept()) else {
             return self.depend_on_context();
         };
         let values_before = self.line.spans().partition_point(|value| value.end <= span.start);
@@ -61,7 +53,7 @@ impl Parser<'_> {
     /// If each alias means here what it meant before, does to the document what the rules would.
     #[inline(never)]
     pub(super) fn renew(&mut self, ties: &Ties) -> bool {
-        let meaning = |name| contents(&self.find_alias(name, false)?);
+        let meaning = |name| self.find_alias(name, false)?.contents();
         if !ties.aliases.iter().all(|used| meaning(&used.name) == Some(used.contents)) {
             return false;
         }

@@ -100,17 +100,14 @@ pub(crate) fn split(text: &str) -> Vec<Segment> {
 pub(crate) fn keeps_shape(text: &str, shape: &Shape, is_first: bool, is_last: bool) -> bool {
     let is_chunk_start = shape.kind == UnitKind::ChunkStart;
     let ends_line = text.ends_with(['\n', '\r']) || is_last || (text.is_empty() && is_first);
-    let has_comment = memchr::memchr(b'/', text.as_bytes()).is_some();
-    let rows = lines(text, 0).take_while(|_| has_comment).enumerate();
-    let mut separators = rows.filter(|(_, line)| line.is_separator()).map(|(row, _)| row);
-    let has_right_separators = match separators.next() {
-        Some(row) => row == 0 && is_chunk_start && separators.next().is_none(),
-        None => !is_chunk_start || is_first,
+    let has_right_start = match lines(text, 0).next() {
+        Some(line) if line.is_separator() => is_chunk_start,
+        _ => !is_chunk_start || is_first,
     };
     // Without text above it, a separator would itself start the first chunk.
     if shape.kind == UnitKind::Merged
         || !ends_line
-        || !has_right_separators
+        || !has_right_start
         || (text.is_empty() && !is_last)
     {
         return false;
@@ -124,6 +121,9 @@ pub(crate) fn keeps_shape(text: &str, shape: &Shape, is_first: bool, is_last: bo
     }));
     let mut rest = lines(text, 0);
     while let Some(line) = rest.next() {
+        if line.offset > 0 && line.is_separator() {
+            return false;
+        }
         splitter.line(&line);
         if !shape.is_by_layout {
             splitter.skip_inside(&mut rest);

@@ -59,7 +59,7 @@ fn a_recalled_line_reads_as_it_does_the_first_time() {
     }
 }
 
-/// One line with aliases, which stand elsewhere in it as the names before them grow.
+/// The first two ops differ only in names, whose length moves the aliases after them.
 const ALIASED: &str = r#"func.func @f(%x: i32, %longer: i32) {
   %0 = "arith.addi"(%x, %x) {note = #note} : (!int, i32) -> !int
   %1 = "arith.addi"(%longer, %longer) {note = #note} : (!int, i32) -> !int
