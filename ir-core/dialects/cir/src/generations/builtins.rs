@@ -14,6 +14,7 @@ pub(super) fn bind(hooks: &mut Hooks) {
         p.value_types(op.operands());
     });
     hooks.op("Bulk").parse(parse_bulk).print(print_bulk);
+    hooks.op("libc.memmove").fits_syntax(|op| op.operand_type(0) == op.operand_type(1));
 }
 
 /// `%list %last : P, T`, where the last named argument may be left out.

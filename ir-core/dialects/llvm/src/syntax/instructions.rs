@@ -58,15 +58,20 @@ fn parse_member_type(p: &mut Parser, args: &mut [ParsedArg]) -> Checked {
     Ok(())
 }
 
+/// The type that the syntax of a shuffle implies for its result.
+fn shuffled(operand: &Type, lanes: usize) -> Option<Type> {
+    if operand.is_opaque() {
+        return Some(Type::unknown());
+    }
+    (lanes > 0 && operand.is_vector() && operand.rank() == Some(1))
+        .then(|| operand.with_shape(vec![lanes as i64]))
+}
+
 /// `ShuffleType(operand, result, mask)`
 fn parse_shuffle_type(p: &mut Parser, args: &mut [ParsedArg]) -> Checked {
-    let result = match (args[0].types.first(), ints(&args[2]).len()) {
-        (Some(ty), _) if ty.is_opaque() => Type::unknown(),
-        (Some(ty), lanes @ 1..) if ty.is_vector() && ty.rank() == Some(1) => {
-            ty.with_shape(vec![lanes as i64])
-        }
-        _ => return Err(p.error(p.span(), "expected an LLVM compatible vector type")),
-    };
+    let result = args[0].types.first().and_then(|ty| shuffled(ty, ints(&args[2]).len()));
+    let result =
+        result.ok_or_else(|| p.error(p.span(), "expected an LLVM compatible vector type"))?;
     args[1].types.push(result);
     Ok(())
 }
@@ -284,6 +289,9 @@ pub(super) fn bind(hooks: &mut Hooks) {
     );
     hooks.directive("MemberType", parse_member_type, |_, _| {});
     hooks.directive("ShuffleType", parse_shuffle_type, |_, _| {});
+    hooks.op("shufflevector").fits_syntax(|op| {
+        shuffled(op.operand_type(0), op.ints("mask").len()).as_ref() == Some(op.result_type(0))
+    });
     hooks.directive("Cases", parse_cases, print_cases);
     hooks.directive(
         "Destinations",

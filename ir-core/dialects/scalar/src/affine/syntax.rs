@@ -21,6 +21,9 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("prefetch").parse(parse_prefetch).print(print_prefetch);
     hooks.op("dma_start").parse(parse_dma_start).print(|p, op| print_dma(p, op, &DMA_MAPS));
     hooks.op("dma_wait").parse(parse_dma_wait).print(|p, op| print_dma(p, op, &DMA_MAPS[2..]));
+    for name in ["dma_start", "dma_wait"] {
+        hooks.op(name).fits_syntax(counts_in_indices);
+    }
 }
 
 /// The maps of `affine.dma_start`, in the order of its operands. `affine.dma_wait` has the last.
@@ -246,6 +249,13 @@ fn parse_dma_wait(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
     } else {
         Err(p.error(p.name_span(), "expected tag to be of memref type"))
     }
+}
+
+/// The syntax states the types of the buffers alone, and the verifier leaves the counts' types open.
+fn counts_in_indices(op: OpRef<'_>) -> bool {
+    let types = op.operand_types();
+    let buffers = if op.is("affine.dma_start") { DMA_MAPS.len() } else { 1 };
+    types.iter().filter(|ty| !ty.is_index()).count() <= buffers
 }
 
 fn print_dma(p: &mut Printer<'_>, op: OpRef<'_>, maps: &[&str]) {

@@ -26,7 +26,13 @@ const UNMASKABLE_DIALECTS: [&str; 12] = [
 pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("constant_mask").verify(constant_mask);
     hooks.op("create_mask").verify(create_mask);
-    hooks.op("mask").parse(parse).print(print).verify(verify).verify_regions(verify_mask_type);
+    hooks
+        .op("mask")
+        .parse(parse)
+        .print(print)
+        .fits_syntax(implies_passthru)
+        .verify(verify)
+        .verify_regions(verify_mask_type);
 }
 
 fn constant_mask(op: OpRef<'_>) -> Checked {
@@ -106,6 +112,13 @@ fn parse(parser: &mut Parser<'_>, state: &mut OpState) -> Checked {
 /// The op that a `vector.mask` applies to, or its terminator if it has none.
 pub(super) fn first_inside(op: OpRef<'_>) -> Option<OpRef<'_>> {
     op.body.first_op(op.entry_block(0)?).map(|first| op.body.op(first))
+}
+
+/// Around an empty region, nothing has checked that the passthru has the first result's type.
+fn implies_passthru(op: OpRef<'_>) -> bool {
+    op.optional_value("passthru").is_none_or(|passthru| {
+        op.results().first().is_some_and(|&result| op.body.ty(result) == op.body.ty(passthru))
+    })
 }
 
 fn print(printer: &mut Printer<'_>, op: OpRef<'_>) {
