@@ -241,17 +241,20 @@ fn numbered(stem: &str, number: u32) -> Name {
 /// Makes a suggested name an identifier of letters, digits and this punctuation.
 pub(super) fn sanitized(name: &str, punctuation: &[u8]) -> Name {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || punctuation.contains(&byte);
-    let starts_with_digit = name.starts_with(|c: char| c.is_ascii_digit());
-    if !starts_with_digit && name.bytes().all(is_allowed) {
+    let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+    if !starts_with_digit(name) && name.bytes().all(is_allowed) {
         return name.into();
     }
-    let mut text = String::from(if starts_with_digit { "_" } else { "" });
+    let mut text = String::new();
     for byte in name.bytes() {
         match byte {
             b' ' => text.push('_'),
             _ if is_allowed(byte) => text.push(char::from(byte)),
             _ => text.push_str(&format!("{byte:X}")),
         }
+    }
+    if starts_with_digit(&text) {
+        text.insert(0, '_');
     }
     text.into()
 }
