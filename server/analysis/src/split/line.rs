@@ -59,6 +59,11 @@ pub(super) fn lines(text: &str, offset: usize) -> Lines<'_> {
 }
 
 impl Lines<'_> {
+    /// False after a last line without a line break. A CR in an open string is none.
+    pub fn is_at_line_start(&self) -> bool {
+        self.offset <= self.text.len()
+    }
+
     /// Passes over lines that close fewer than `open` braces, and gives their [`Line::delta`]. It stops
     /// at a line with a comment, or with a string before a brace.
     pub fn skip_inside(&mut self, open: i64) -> i64 {

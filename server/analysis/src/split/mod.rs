@@ -99,17 +99,12 @@ pub(crate) fn split(text: &str) -> Vec<Segment> {
 /// Whether `text`, in place of a unit of this shape, leaves every cut in the document where it is.
 pub(crate) fn keeps_shape(text: &str, shape: &Shape, is_first: bool, is_last: bool) -> bool {
     let is_chunk_start = shape.kind == UnitKind::ChunkStart;
-    let ends_line = text.ends_with(['\n', '\r']) || is_last || (text.is_empty() && is_first);
     let has_right_start = match lines(text, 0).next() {
         Some(line) if line.is_separator() => is_chunk_start,
         _ => !is_chunk_start || is_first,
     };
     // Without text above it, a separator would itself start the first chunk.
-    if shape.kind == UnitKind::Merged
-        || !ends_line
-        || !has_right_start
-        || (text.is_empty() && !is_last)
-    {
+    if shape.kind == UnitKind::Merged || !has_right_start || (text.is_empty() && !is_last) {
         return false;
     }
     let mut splitter = Splitter::default();
@@ -128,6 +123,9 @@ pub(crate) fn keeps_shape(text: &str, shape: &Shape, is_first: bool, is_last: bo
         if !shape.is_by_layout {
             splitter.skip_inside(&mut rest);
         }
+    }
+    if !is_last && !rest.is_at_line_start() {
+        return false;
     }
     let must_merge =
         splitter.must_merge_chunk || splitter.tables.iter().any(|open| open.must_merge);

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 const SAMPLE: &str = include_str!("sample.mlir");
-const KEYSTROKES: [&str; 26] = [
+const KEYSTROKES: [&str; 27] = [
     "",
     "",
     "{",
@@ -19,6 +19,7 @@ const KEYSTROKES: [&str; 26] = [
     "//",
     "\n",
     "\r\n",
+    "\r",
     " ",
     ",",
     "\n// -----\n",
@@ -78,6 +79,14 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_string_left_open_before_a_carriage_return_takes_in_the_next_unit() {
+    let mut document = open("toy.a \"x\"\rtoy.b\ntoy.c\n");
+    document.edit(8..9, "");
+    assert!(document.refresh(&Cancel::default()));
+    assert_eq!(summary(&document), summary(&open("toy.a \"x\rtoy.b\ntoy.c\n")));
 }
 
 #[test]
