@@ -21,9 +21,8 @@ pub(super) fn bind(hooks: &mut Hooks) {
     hooks.op("prefetch").parse(parse_prefetch).print(print_prefetch);
     hooks.op("dma_start").parse(parse_dma_start).print(|p, op| print_dma(p, op, &DMA_MAPS));
     hooks.op("dma_wait").parse(parse_dma_wait).print(|p, op| print_dma(p, op, &DMA_MAPS[2..]));
-    for name in ["dma_start", "dma_wait"] {
-        hooks.op(name).fits_syntax(counts_in_indices);
-    }
+    hooks.op("dma_start").fits_syntax(|op| counts_in_indices(op, DMA_MAPS.len()));
+    hooks.op("dma_wait").fits_syntax(|op| counts_in_indices(op, 1));
 }
 
 /// The maps of `affine.dma_start`, in the order of its operands. `affine.dma_wait` has the last.
@@ -252,10 +251,8 @@ fn parse_dma_wait(p: &mut Parser<'_>, state: &mut OpState) -> Checked {
 }
 
 /// The syntax states the types of the buffers alone, and the verifier leaves the counts' types open.
-fn counts_in_indices(op: OpRef<'_>) -> bool {
-    let types = op.operand_types();
-    let buffers = if op.is("affine.dma_start") { DMA_MAPS.len() } else { 1 };
-    types.iter().filter(|ty| !ty.is_index()).count() <= buffers
+fn counts_in_indices(op: OpRef<'_>, buffers: usize) -> bool {
+    op.operand_types().iter().filter(|ty| !ty.is_index()).count() <= buffers
 }
 
 fn print_dma(p: &mut Printer<'_>, op: OpRef<'_>, maps: &[&str]) {

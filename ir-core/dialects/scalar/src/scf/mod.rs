@@ -105,7 +105,7 @@ fn bind_loops(hooks: &mut Hooks) {
         .op("parallel")
         .parse(parse::parallel)
         .print(print::parallel)
-        .fits_syntax(|op| op.body.types(op.operand_group(3)) == op.result_types())
+        .fits_syntax(|op| op.body.types(op.group("initVals")) == op.result_types())
         .verify(verify::parallel)
         .interface(LoopLike {
             induction_variables: |op| op.region_arguments(0),

@@ -62,8 +62,7 @@ pub(super) fn forall(printer: &mut Printer<'_>, op: OpRef<'_>) {
     }
     print_assignments(printer, " shared_outs(", shared_arguments(op), op.group("outputs"));
     print_results(printer, op);
-    let end = op.entry_block(0).and_then(|block| op.body.last_op(block));
-    let updates = end.and_then(|end| op.body.op(end).entry_block(0));
+    let updates = op.region_terminator(0).and_then(|end| end.entry_block(0));
     let has_updates = updates.is_some_and(|block| op.body.first_op(block).is_some());
     body(printer, op, 0, has_updates || !op.results().is_empty());
     let [lower, upper, step] = FORALL_BOUNDS.map(|(attr, _)| attr);
